@@ -1,0 +1,1 @@
+"""Extractive question answering: the exact words, their place, and an honest confidence."""

@@ -1,0 +1,66 @@
+"""The `quoth` command. Each subcommand is the `run` of one module here, imported when it is called."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from quoth.errors import QuothError, QuothWarning
+
+COMMANDS = {
+    "ask": "Quote the words that answer a question.",
+    "table": "Ask every question of every file.",
+    "predict": "Answer every question of a data set.",
+    "score": "Score predictions against a data set's labels.",
+    "report": "Write an error analysis as one HTML file.",
+    "calibrate": "Fit the confidence to your labelled questions.",
+    "train": "Fine-tune a reader.",
+    "runs": "List and compare training runs.",
+    "pretrain": "Adapt an encoder to your documents.",
+    "attention": "Show where a model attends, as one HTML file.",
+    "serve": "Serve the HTTP API and the web page.",
+    "cache": "Show or clear Quoth's caches.",
+}
+
+
+def _app() -> App:
+    app = App(
+        name="quoth",
+        help="Answer questions by quoting your documents.\n\n"
+        'Example: `quoth ask "When does the lease end?" lease.pdf`',
+        version=lambda: version("quoth"),
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for order, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"quoth.cli.{name}:run", name=name, help=summary, sort_key=order)
+    return app
+
+
+def _say(label: str, message: object) -> None:
+    # Messages quote file names, which may hold terminal escapes.
+    text = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(message))
+    print(f"quoth: {label}: {text}", file=sys.stderr)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status: 2 for bad input, 130 when interrupted."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", QuothWarning)
+        warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+        try:
+            _app()(arguments, exit_on_error=False, print_error=False)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes standard output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
+        except (QuothError, CycloptsError, OSError) as error:
+            _say("error", error)
+            return 2
+        except KeyboardInterrupt:
+            return 130
+    return 0

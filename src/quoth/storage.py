@@ -1,0 +1,47 @@
+"""Where Quoth keeps its caches, and how it writes files whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """The folder of Quoth's caches: `QUOTH_CACHE`, or the user's cache folder. It may not exist."""
+    return Path(os.environ.get("QUOTH_CACHE") or platformdirs.user_cache_path("quoth"))
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Yield an unused path at which to make a file or folder, which then becomes `target` at once.
+
+    A file replaces an existing file; a folder replaces only an empty folder. If the block raises,
+    or the process dies, `target` is as it was.
+    """
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
+    try:
+        yield draft
+        for path in draft.rglob("*") if draft.is_dir() else [draft]:
+            if path.is_file():
+                with path.open("r+b") as file:
+                    os.fsync(file.fileno())
+        if target.is_file():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        else:
+            draft.unlink(missing_ok=True)
+
+
+def write_whole(target: Path, text: str) -> None:
+    """Write `text` as UTF-8 with its line ends unchanged, whole or not at all."""
+    with staged(target) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
