@@ -1,0 +1,1 @@
+"""How good predictions are: the official metrics, their uncertainty, and calibration."""
