@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from quoth.errors import InputError
+from quoth.errors import InputError, warn
 from quoth.records import Example
 
 RIGHT_F1 = 0.5
@@ -68,13 +68,16 @@ def grade(example: Example, prediction: str | None) -> Grade:
 
 
 def labelled(examples: Iterable[Example]) -> list[Example]:
-    """The examples that can be scored. There must be some."""
+    """The examples that can be scored. There must be some, and a warning counts the others."""
+    examples = list(examples)
     kept = [example for example in examples if example.answers is not None]
     if not kept:
         raise InputError(
             "The data set has no labelled questions, so there is nothing to score against. "
             "Give it an 'answers' field or column."
         )
+    if left_out := len(examples) - len(kept):
+        warn(f"Questions that are not labelled, and so not scored: {left_out:,}.")
     return kept
 
 
