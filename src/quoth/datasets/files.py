@@ -20,7 +20,7 @@ _NOT_SPACE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their by
 def _check_size(size: int, path: Path) -> None:
     if size > MAX_BYTES:
         raise InputError(
-            f"{path} holds more than {MAX_BYTES // 2**20:,} MiB of data. Split it into smaller files."
+            f"{path} holds more than {MAX_BYTES // 2**20:,} MiB. Split it into smaller files."
         )
 
 

@@ -28,9 +28,10 @@ def place(context: str, text: str, start: int | None) -> Gold:
     ends = _occurrences(context, re.escape(text))
     if not ends:
         ends = _occurrences(context, "(?i)" + r"\s+".join(map(re.escape, text.split())))
-    starts = list(ends)
-    if len(starts) > 1 and start is not None:
-        starts = _counted_otherwise(context, starts, start) or _clearly_nearest(starts, start)
+    # "25" inside "2025" is the answer only if the offset points there.
+    starts = [at for at in ends if not (_cuts_word(context, at) or _cuts_word(context, ends[at]))]
+    if start is not None:
+        starts = _pointed(context, starts, start) or _pointed(context, list(ends), start) or starts
     if len(starts) != 1:
         return Gold(text, None)
     words = context[starts[0] : ends[starts[0]]]
@@ -39,11 +40,10 @@ def place(context: str, text: str, start: int | None) -> Gold:
 
 
 def _occurrences(context: str, pattern: str) -> dict[int, int]:
-    """The start and end of each match that cuts no word, as "25" would in "2025"."""
+    """The start and end of each match, overlapping ones too."""
     search, ends, position = re.compile(pattern).search, {}, 0
     while match := search(context, position):
-        if not _cuts_word(context, match.start()) and not _cuts_word(context, match.end()):
-            ends[match.start()] = match.end()
+        ends[match.start()] = match.end()
         position = match.start() + 1
     return ends
 
@@ -53,6 +53,11 @@ def _cuts_word(context: str, at: int) -> bool:
     return 0 < at < len(context) and all(
         c.isdigit() or c.islower() or c.isupper() for c in context[at - 1 : at + 1]
     )
+
+
+def _pointed(context: str, starts: list[int], given: int) -> list[int]:
+    """Those of `starts` that a wrong offset plainly means."""
+    return _counted_otherwise(context, starts, given) or _clearly_nearest(starts, given)
 
 
 def _counted_otherwise(context: str, starts: list[int], given: int) -> list[int]:
@@ -70,6 +75,6 @@ def _counted_otherwise(context: str, starts: list[int], given: int) -> list[int]
 
 
 def _clearly_nearest(starts: list[int], given: int) -> list[int]:
-    first, second, *_ = sorted(starts, key=lambda start: abs(start - given))
-    distance = abs(first - given)
-    return [first] if distance <= NEAR and abs(second - given) > 3 * distance else []
+    distance = min((abs(start - given) for start in starts), default=NEAR + 1)
+    rivals = [start for start in starts if abs(start - given) <= 3 * distance]
+    return rivals if distance <= NEAR else []

@@ -58,7 +58,7 @@ def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def question_rows(node: Any, where: str) -> Iterator[Row]:
-    """The questions under a JSON value: a SQuAD file, an MRQA line, a flat row or a list of them."""
+    """The questions under a JSON value: a SQuAD file, an MRQA line, a flat row or a list."""
     return _walk(node, where, (), {})
 
 

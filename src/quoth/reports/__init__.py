@@ -1,0 +1,1 @@
+"""Reports, each one HTML file that needs no network."""
