@@ -1,0 +1,1 @@
+"""One ONNX graph for the BERT family, built from safetensors and run by ONNX Runtime."""

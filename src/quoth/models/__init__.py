@@ -1,0 +1,1 @@
+"""The seam between searching and models: names, model folders, ensembles and confidence."""
