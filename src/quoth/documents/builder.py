@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from quoth.documents import cues
 from quoth.records import Block, Document, Kind
 
 _ROWS = (Kind.TABLE_HEADER, Kind.TABLE_ROW)
@@ -14,6 +15,7 @@ class Builder:
         self.blocks: list[Block] = []
         self._pieces: list[str] = []
         self._length = 0
+        self._tagged_level = 0
 
     def add(self, text: str, kind: Kind = Kind.PARAGRAPH, level: int = 0) -> None:
         """Append a block, unless it is blank."""
@@ -26,13 +28,33 @@ class Builder:
                 last is kind and kind in (Kind.LIST_ITEM, Kind.CONTENTS)
             )
             self._write("\n" if together else "\n\n")
+        self._tagged_level = level or self._tagged_level
         self.blocks.append(Block(self._length, self._length + len(text), kind, level))
         self._write(text)
 
+    def add_prose(self, text: str, kind: Kind = Kind.PARAGRAPH) -> None:
+        """Append a paragraph or item; a title that runs into it becomes a heading."""
+        if length := cues.run_in_title(text):
+            self.add_untagged_heading(text[:length])
+        self.add(text[length:], Kind.PARAGRAPH if length else kind)
+
+    def add_untagged_heading(self, text: str) -> None:
+        """Append a heading that the file does not call one, under the last that it does."""
+        tagged = self._tagged_level
+        self.add(text, Kind.HEADING, tagged + 1 + cues.depth(text))
+        self._tagged_level = tagged
+
+    def first(self, kind: Kind) -> str | None:
+        """The text of the first block of this kind."""
+        texts = zip(self.blocks, self._pieces[::2], strict=True)
+        return next((text for block, text in texts if block.kind is kind), None)
+
     def add_row(self, cells: Iterable[str], *, header: bool = False) -> None:
         """Append a table's row as one line. Empty cells keep their place, except at the end."""
-        line = " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |")
-        self.add(line, Kind.TABLE_HEADER if header else Kind.TABLE_ROW)
+        texts = [" ".join(cell.split()) for cell in cells]
+        while texts and not texts[-1]:
+            texts.pop()
+        self.add(" | ".join(texts), Kind.TABLE_HEADER if header else Kind.TABLE_ROW)
 
     def document(self, source: str, title: str | None) -> Document:
         """What was built."""

@@ -8,8 +8,18 @@ FILE_BYTES = 500 * MEGABYTE
 TEXT_BYTES = 100 * MEGABYTE
 """A text, Markdown or HTML file, or one XML part of a DOCX file."""
 PAGES = 20_000
-NESTING = 500
-"""Elements within elements, in HTML."""
+HTML_NESTING = 2_000
+"""Elements within elements. Careless pages leave many open."""
+XML_NESTING = 200
+"""Elements within elements, in a DOCX file: about 60 tables within one another."""
+
+
+def check_nesting(depth: int, limit: int, source: str) -> None:
+    """Refuse a file whose elements nest deeper than the limit."""
+    if depth > limit:
+        raise DocumentError(
+            f"{source} nests elements over the limit of {limit:,} deep. Save it as text or PDF."
+        )
 
 
 def check_size(size: int, limit: int, subject: str) -> None:

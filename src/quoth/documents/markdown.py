@@ -1,9 +1,102 @@
-"""Markdown."""
+"""Markdown: CommonMark with tables, and a YAML header."""
 
-from quoth.documents.plain import parse_text
-from quoth.records import Document
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from quoth.documents.textlines import Line, block_of, split_lines, split_run_in
+from quoth.records import Block, Document, Kind
+
+_FRONT_MATTER = re.compile(
+    r"---\r?\n(?=[\w-]+:)(.{1,10000}?)\r?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
+)
+_DECLARED_TITLE = re.compile(r"^title:(.+)", re.IGNORECASE | re.MULTILINE)
+_ANCHOR_LINK = re.compile(r"(?:[-*+]|\d+[.)])\s+\[[^\]]*+\]\(#[^)]*+\)")
+_NOT_TEXT = re.compile(r"(?><!--.*?-->|<(script|style)\b.*?</\1>)", re.IGNORECASE | re.DOTALL)
+_HASHES = re.compile(r"[^#]*#+\s*")
+_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 
 
 def parse_markdown(text: str, source: str) -> Document:
     """The structure of Markdown, which is kept unchanged."""
-    return parse_text(text, source)
+    lines = split_lines(text)
+    header = _FRONT_MATTER.match(text)
+    skipped = header[0].count("\n") + 1 if header else 0
+    blocks = [block_of([line], Kind.PARAGRAPH) for line in lines[:skipped][1:-1] if line.text]
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
+    tokens = parser.parse("\n" * (skipped - 1) + text[header.end() :] if header else text)
+
+    done, level = skipped, 0
+    for first, last, found in _leaves(tokens, lines):
+        # Link definitions, and whatever is nested too deeply, give no token.
+        blocks += _unclaimed(lines[done:first])
+        done = last
+        for block in found:
+            level = block.level or level
+            *titles, rest = split_run_in(text, block)
+            blocks += [*(title._replace(level=level + 1) for title in titles), rest]
+    blocks += _unclaimed(lines[done:])
+
+    declared = _DECLARED_TITLE.search(header[1]) if header else None
+    headings = (text[b.start : b.end] for b in blocks if b.kind is Kind.HEADING)
+    title = declared[1] if declared else _LINK.sub(r"\1", next(headings, ""))
+    return Document(source, text, tuple(blocks), " ".join(title.split()).strip("\"'*`") or None)
+
+
+def _leaves(tokens: list[Token], lines: list[Line]) -> Iterator[tuple[int, int, list[Block]]]:
+    """The range of lines of each token that holds text, and its block, if it has any words."""
+    for at, token in enumerate(tokens):
+        if token.map is None:
+            continue
+        first, last = token.map
+        parent = tokens[at - 1].type
+        kind, level = Kind.PARAGRAPH, 0
+        if token.type not in (
+            "heading_open",
+            "paragraph_open",
+            "tr_open",
+            "fence",
+            "code_block",
+            "html_block",
+            "hr",
+        ):
+            continue
+        own = lines[first:last]
+        if token.type == "heading_open":
+            kind, level = Kind.HEADING, int(token.tag[1])
+            own = [_without_hashes(own[0])] if token.markup[0] == "#" else own[:-1]
+        elif token.type == "paragraph_open" and parent == "list_item_open":
+            is_link = len(own) == 1 and _ANCHOR_LINK.fullmatch(own[0].text)
+            kind = Kind.CONTENTS if is_link else Kind.LIST_ITEM
+        elif token.type == "tr_open":
+            kind = Kind.TABLE_HEADER if parent == "thead_open" else Kind.TABLE_ROW
+        elif token.type == "fence":
+            kind, own = (
+                Kind.CODE,
+                own[
+                    1 : 1 + len(token.content.removesuffix("\n").split("\n")) * bool(token.content)
+                ],
+            )
+        elif token.type == "code_block":
+            kind = Kind.CODE
+        elif token.type == "hr" or (
+            token.type == "html_block" and _NOT_TEXT.fullmatch(token.content.strip())
+        ):
+            own = []
+        own = [line for line in own if line.text]
+        yield first, last, [block_of(own, kind, level)] if own else []
+
+
+def _without_hashes(line: Line) -> Line:
+    opening = _HASHES.match(line.text)
+    skip = opening.end() if opening else 0
+    title = line.text[skip:]
+    bare = title.rstrip("#")
+    title = bare.rstrip() if not bare or bare[-1].isspace() else title
+    return Line(title, line.start + skip, line.start + skip + len(title), 0)
+
+
+def _unclaimed(lines: list[Line]) -> list[Block]:
+    return [block_of([line], Kind.PARAGRAPH) for line in lines if any(map(str.isalnum, line.text))]

@@ -1,0 +1,62 @@
+"""HTML, parsed as a browser does."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from quoth.documents import limits
+from quoth.documents.builder import Builder
+from quoth.documents.decoding import decode
+from quoth.documents.html.flow import Flow
+from quoth.records import Document, Kind
+
+_DECLARES_CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?(?!utf-?8)\w", re.IGNORECASE)
+_TAG = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:-]*+)[^<>]*+", re.I | re.S)
+_SELF_ENDING = frozenset({"p", "li", "dt", "dd", "td", "th", "tr", "option"})
+_NEVER_NESTED = _SELF_ENDING | {
+    "a",
+    "br",
+    "hr",
+    "img",
+    "input",
+    "meta",
+    "link",
+    "area",
+    "col",
+    "wbr",
+}
+_FORMATTING = frozenset({"font", "b", "i", "u", "em", "strong", "small", "span"})
+
+
+def parse_html(data: bytes, source: str) -> Document:
+    """The text that a web page shows, less its navigation."""
+    # Pages keep saying "UTF-8" after an editor has saved them otherwise, so only other names count.
+    markup = data if _DECLARES_CHARSET.search(data[:1024]) else decode(data, source)
+    _check_nesting(markup if isinstance(markup, str) else markup.decode("latin-1"), source)
+    tree = LexborHTMLParser(markup, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
+    builder = Builder()
+    if tree.body:
+        Flow(builder).write(tree.body)
+    declared = tree.css_first("head > title")
+    title = " ".join(declared.text().split()) if declared else ""
+    return builder.document(source, title or builder.first(Kind.HEADING))
+
+
+def _check_nesting(markup: str, source: str) -> None:
+    """Refuse deep nesting before it is parsed: the standard's algorithm is quadratic in depth."""
+    stack: list[str] = []
+    counts: Counter[str] = Counter()
+    for tag in _TAG.finditer(markup):
+        name = (tag[3] or "a").lower()
+        if name in _SELF_ENDING:
+            while stack and stack[-1] in _FORMATTING:
+                counts[stack.pop()] -= 1
+        elif tag[2]:
+            open_before = counts[name]
+            while open_before and counts[name] == open_before:
+                counts[stack.pop()] -= 1
+        elif name not in _NEVER_NESTED and (name == "div" or not tag[0].endswith("/")):
+            stack.append(name)
+            counts[name] += 1
+            limits.check_nesting(len(stack), limits.HTML_NESTING, source)

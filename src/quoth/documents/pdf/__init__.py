@@ -1,0 +1,65 @@
+"""PDF: lines from PDFium, put in reading order, then grouped into blocks by their look."""
+
+import re
+from dataclasses import replace
+
+from quoth.documents.builder import Builder
+from quoth.documents.pdf.columns import reading_order
+from quoth.documents.pdf.extraction import Extract, extract
+from quoth.documents.pdf.furniture import mark_contents, mark_running
+from quoth.documents.pdf.headings import mark_headings
+from quoth.documents.pdf.layout import Group, group_lines, measure_body
+from quoth.errors import DocumentError, warn
+from quoth.records import Document, Kind
+
+_NO_TITLE = re.compile(
+    r"untitled.*|\(?(?:anonymous|unspecified)\)?|microsoft \w+ - .*|.*\.[a-z]{3,4}|\S*[_\\/]\S*"
+    r"|(?:document|slide|(?:powerpoint )?presentation|title)? ?\d*",
+    re.IGNORECASE,
+)
+
+
+def parse_pdf(data: bytes, source: str) -> Document:
+    """The text of a PDF, with its structure and pages."""
+    pdf = extract(data, source)
+    _report_scans(pdf, source)
+    pages = [reading_order(page) for page in pdf.pages]
+    mark_running(pages, pdf.labels)
+    mark_contents(pages)
+    body = measure_body(pages)
+    groups = mark_headings(group_lines(pages, body), body)
+
+    builder = Builder()
+    starts: list[int] = []
+    for group in groups:
+        texts = [line.text_as(group.kind) for line in group.lines]
+        builder.add(
+            (" " if group.kind is Kind.HEADING else "\n").join(texts), group.kind, group.level
+        )
+        offset = builder.blocks[-1].start
+        for line, text in zip(group.lines, texts, strict=True):
+            starts += [offset] * (line.page + 1 - len(starts))
+            offset += len(text) + 1
+    document = builder.document(source, _title(pdf.title, groups))
+    starts += [len(document.text)] * (len(pages) - len(starts))
+    return replace(document, page_starts=tuple(starts), page_labels=pdf.labels)
+
+
+def _title(declared: str, groups: list[Group]) -> str | None:
+    if not _NO_TITLE.fullmatch(declared):
+        return declared
+    front = [g for g in groups[:30] if g.kind is not Kind.RUNNING and len(g.text) <= 200]
+    front = [g for g in front if g.lines[0].page == front[0].lines[0].page]
+    return max(front, key=lambda group: group.lines[0].size).text if front else None
+
+
+def _report_scans(pdf: Extract, source: str) -> None:
+    if not pdf.scans:
+        return
+    advice = "Run it through OCR first, with OCRmyPDF for example."
+    if not any(pdf.pages):
+        raise DocumentError(f"{source} has no text: it is an image-only PDF, or a scan. {advice}")
+    listed = ", ".join(map(str, pdf.scans[:20]))
+    more = f" and {len(pdf.scans) - 20} more" if len(pdf.scans) > 20 else ""
+    pages = "pages" if len(pdf.scans) > 1 else "page"
+    warn(f"{source} has images but no text to read on {pages} {listed}{more}. {advice}")

@@ -1,0 +1,135 @@
+"""Running headers, contents pages and indexes. These are never read, so doubt leaves a line alone."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from quoth.documents.cues import CONTENTS_TITLE, LABEL, LEADER
+from quoth.documents.pdf.lines import Line
+from quoth.records import Kind
+
+_FOLIO = re.compile(
+    r"(?i:page )?[-–— ]{0,2}(\d{1,5}|[ivxlc]{1,7})(?: ?(?:of|/) ?\d{1,5})?[-–— ]{0,2}"
+)
+_OUTER_NUMBER = re.compile(r"^(\d{1,5})\b|\b(\d{1,5})(?: ?(?:of|/) ?\d{1,5})?$")
+_INDEX_TITLE = re.compile(r"(?:\S+ ){0,6}index(?: of [\w ]{1,40})?", re.IGNORECASE)
+_PAGE_REFERENCE = re.compile(r"[\s.,](\d{1,4}|[ivx]{1,5}),?$")
+
+
+def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
+    """Mark the lines at the top and bottom of pages that repeat, or that count the pages."""
+    sizes = Counter(line.size for page in pages for line in page)
+    largest = 1.25 * max(sizes, key=sizes.__getitem__, default=0)
+    rows: defaultdict[int, list[Line]] = defaultdict(list)
+    margins = {id(line): line for page in pages for line in _margins(page) if line.size <= largest}
+    for line in margins.values():
+        rows[round(line.y / 3)].append(line)
+    # A height at which other pages have body text is no margin.
+    body = Counter(round(line.y / 3) for page in pages for line in page if id(line) not in margins)
+    often = min(max(2, len(pages) / 4), 8)
+    for height, row in rows.items():
+        repeats = Counter(line.text for line in row if not LABEL.fullmatch(line.text + " 1"))
+        shifts = Counter(shift for line in row for shift in _shifts(line))
+        counting = {
+            id(line)
+            for line in row
+            if (labels and labels[line.page] == line.text)
+            or any(
+                shifts[shift] >= (2 if _FOLIO.fullmatch(line.text) else 3)
+                for shift in _shifts(line)
+            )
+        }
+        if body[height] > len(row):
+            running = [line for line in row if id(line) in counting and _FOLIO.fullmatch(line.text)]
+        else:
+            running = [line for line in row if id(line) in counting or repeats[line.text] >= often]
+            regular = sum(id(line) in counting or repeats[line.text] > 1 for line in row)
+            if regular >= max(4, len(pages) / 3, 0.7 * len(row)) and not body[height]:
+                running = row  # The rest name chapters that are only a page long.
+        for line in running:
+            line.kind = Kind.RUNNING
+    for page in pages:
+        middle = sum(line.y for line in page) / max(len(page), 1)
+        page.sort(key=lambda line: 0 if line.kind is None else -1 if line.y > middle else 1)
+
+
+def _margins(page: list[Line]) -> list[Line]:
+    """Up to three rows at each end of the page, where clear space sets them off from the rest."""
+    found: list[Line] = []
+    ordered = sorted(page, key=lambda line: line.y)
+    for inwards in (ordered[:7], ordered[:-8:-1]):
+        gaps = [
+            count
+            for count, (outer, inner) in enumerate(pairwise(inwards), 1)
+            if abs(outer.y - inner.y) > 1.7 * outer.size
+            and abs(outer.y - inwards[0].y) < 3 * outer.size
+        ]
+        outer = inwards[: max(gaps, default=0)]
+        found += outer or [line for line in inwards[:1] if _FOLIO.fullmatch(line.text)]
+    # A page's only words are its content, however often they come.
+    if len({id(line) for line in found}) == len(page):
+        is_blank = len(page) > 1 and not any(line.text.endswith(".") for line in page)
+        return [line for line in found if is_blank or _FOLIO.fullmatch(line.text)]
+    return found
+
+
+def _shifts(line: Line) -> set[int]:
+    """How far each number that could be the page's own is from the page's position."""
+    texts = [line.text] if len(line.cells) == 1 else [cell.text for cell in line.cells]
+    numbers = [m[1] or m[2] for text in texts for m in _OUTER_NUMBER.finditer(text.strip("-–— "))]
+    is_sentence = line.text.endswith(".") and len(line.cells) == 1
+    return set() if is_sentence else {int(number) - line.page for number in numbers}
+
+
+def mark_contents(pages: list[list[Line]]) -> None:
+    """Mark the lines that follow a title such as "Contents" or "Index" and end in page numbers."""
+    is_open = False
+    for page in pages:
+        lines = [line for line in page if line.kind is None]
+        if not lines:
+            continue
+        titles = [at for at, line in enumerate(lines) if _opens_contents(line.text, at, len(pages))]
+        numbers = {at: m[1] for at, line in enumerate(lines) if (m := _reference(line, len(pages)))}
+        led = [at for at in numbers if LEADER.search(lines[at].text[-200:])]
+        if is_open:
+            start = 0
+        elif titles:
+            start = titles[0]
+        elif len(led) >= 10 and _ascend([numbers[at] for at in led]):
+            start = led[0]
+        else:
+            continue
+        entries = _entries(lines, start, set(numbers))
+        count = sum(at in numbers for at in entries)
+        is_listing = count >= max(1 if is_open and led else 3, 0.4 * len(entries))
+        if is_listing:
+            for at in entries:
+                lines[at].kind = Kind.CONTENTS
+        is_open = is_listing and entries.stop >= len(lines) - 3
+
+
+def _opens_contents(text: str, position: int, page_count: int) -> bool:
+    is_index = page_count >= 8 and position < 3 and _INDEX_TITLE.fullmatch(text)
+    return bool(is_index or CONTENTS_TITLE.fullmatch(text))
+
+
+def _reference(line: Line, page_count: int) -> re.Match[str] | None:
+    match = _PAGE_REFERENCE.search(line.text[-8:])
+    return None if match and match[1].isdigit() and int(match[1]) > page_count else match
+
+
+def _entries(lines: list[Line], start: int, numbered: set[int]) -> range:
+    """From `start` to the last entry before a stretch of lines that have no page number."""
+    last, prose = start, 0
+    for at in range(start, len(lines)):
+        prose += len(lines[at].text) > 60
+        if at in numbered:
+            last, prose = at, 0
+        elif prose > 2 or at - last > 12:
+            break
+    return range(start, last + 1)
+
+
+def _ascend(numbers: list[str]) -> bool:
+    values = [int(number) for number in numbers if number.isdigit()]
+    return values == sorted(values) and len(set(values)) > 2

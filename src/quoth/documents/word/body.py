@@ -1,0 +1,132 @@
+"""Word's paragraphs and tables to blocks."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from quoth.documents import cues
+from quoth.documents.builder import Builder
+from quoth.documents.word.styles import Numbering, Styles, value, whole_number
+from quoth.records import Kind
+
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Deleted text, settings, and the second copy that Word keeps of a text box for old readers.
+_UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback"})
+_OFF = (None, "0", "false", "off")
+_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|index \d|table of figures")
+_CODE_STYLE = re.compile(r"\bcode\b|preformatted|verbatim|macro")
+
+
+class BodyWriter:
+    """Adds a document's content to a builder. A note or text box follows its paragraph."""
+
+    def __init__(
+        self, builder: Builder, styles: Styles, numbering: Numbering, notes: list[Element]
+    ) -> None:
+        self._builder, self._styles, self._numbering = builder, styles, numbering
+        self._notes = {(f"{note.tag}Reference", note.get("id")): note for note in notes}
+        self._asides: list[Element] = []
+        self.title: str | None = None
+
+    def write(self, root: Element) -> None:
+        """Add every paragraph and table under `root`."""
+        pending = list(_find(root, "p", "tbl"))[::-1]
+        while pending:
+            element = pending.pop()
+            if element.tag == "p":
+                self._paragraph(element, is_last=not pending)
+            else:
+                self._table(element)
+            pending += [e for aside in self._asides for e in _find(aside, "p", "tbl")][::-1]
+            self._asides.clear()
+
+    def _paragraph(self, paragraph: Element, *, is_last: bool) -> None:
+        label, words = self._labelled(paragraph)
+        if not words.strip():
+            return
+        text, style = f"{label} {words.strip()}".strip(), self._styles.name(paragraph)
+        one_line = " ".join(text.split())
+        named = re.fullmatch(r"heading ?(\d)", style)
+        outline = whole_number(self._styles.setting(paragraph, "pPr/outlineLvl"), 9) + 1
+        level = int(named[1]) if named else outline
+        # Contracts give heading styles to whole clauses, for the sake of their numbering.
+        is_clause = len(text) > 200 or (text[-1] in ".;" and not cues.is_title_case(words))
+        if _CONTENTS_STYLE.fullmatch(style):
+            self._builder.add(one_line, Kind.CONTENTS)
+        elif style == "title":
+            self.title = self.title or one_line
+            self._builder.add(one_line, Kind.HEADING, 1)
+        elif level < 10 and not is_clause:
+            self._builder.add(one_line, Kind.HEADING, max(level, 1))
+        elif _CODE_STYLE.search(style):
+            self._builder.add(text, Kind.CODE)
+        elif not is_last and label != "•" and _looks_like_heading(paragraph, one_line):
+            self._builder.add_untagged_heading(one_line)
+        else:
+            is_item = label or cues.BULLET.match(text) or cues.ENUMERATOR.match(text)
+            self._builder.add_prose(text, Kind.LIST_ITEM if is_item else Kind.PARAGRAPH)
+
+    def _table(self, table: Element) -> None:
+        rows = [(row, list(_find(row, "tc"))) for row in _find(table, "tr")]
+        if all(len(cells) < 2 for _, cells in rows):  # a frame around ordinary text
+            self._asides += [cell for _, cells in rows for cell in cells]
+            return
+        above: list[str] = []
+        for at, (row, cells) in enumerate(rows):
+            texts = [" ".join(" ".join(self._labelled(p)) for p in _find(c, "p")) for c in cells]
+            for column, (cell, text) in enumerate(zip(cells, above, strict=False)):
+                if value(cell, "tcPr/vMerge") not in (None, "restart") and len(text) <= 200:
+                    texts[column] = texts[column].strip() or text
+            # With two columns, a first row is as often a field and its value.
+            is_first_of_wide = at == 0 and len(rows) > 1 and len(cells) > 2
+            is_header = value(row, "trPr/tblHeader") not in _OFF or (at == 0 and _is_bold(row))
+            has_figures = any(map(str.isdigit, "".join(texts)))
+            self._builder.add_row(texts, header=is_header or (is_first_of_wide and not has_figures))
+            above = texts
+
+    def _labelled(self, paragraph: Element) -> tuple[str, str]:
+        """A paragraph's number or bullet, and its words."""
+        words = "".join(self._words(paragraph))
+        list_id = self._styles.setting(paragraph, "pPr/numPr/numId")
+        if list_id is None or list_id == "0" or paragraph.find("pPr/rPr/del") is not None:
+            return "", words
+        depth = whole_number(self._styles.setting(paragraph, "pPr/numPr/ilvl"), 0)
+        return self._numbering.label(list_id, depth), words
+
+    def _words(self, parent: Element) -> Iterator[str]:
+        for element in parent:
+            tag = element.tag
+            if tag == "t":
+                yield element.text or ""
+            elif tag in _CHARACTERS:
+                yield _CHARACTERS[tag]
+            elif tag == "txbxContent":
+                self._asides.append(element)
+            elif (tag, element.get("id")) in self._notes:
+                self._asides.append(self._notes.pop((tag, element.get("id"))))
+            elif tag not in _UNSEEN and (tag != "r" or value(element, "rPr/vanish") in _OFF):
+                yield from self._words(element)
+
+
+def _find(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost elements with these tags, through content controls and tracked insertions."""
+    for element in parent:
+        if element.tag in tags:
+            yield element
+        elif element.tag not in _UNSEEN:
+            yield from _find(element, *tags)
+
+
+def _is_bold(element: Element) -> bool:
+    runs = [run for run in _find(element, "r") if (run.findtext("t") or "").strip()]
+    return bool(runs) and all(value(run, "rPr/b") not in _OFF for run in runs)
+
+
+def _looks_like_heading(paragraph: Element, text: str) -> bool:
+    """Many authors make a heading by hand, with bold type or capitals."""
+    if len(text) > 100:
+        return False
+    if cues.is_numbered_title(text):
+        return text.isupper() or _is_bold(paragraph)
+    is_name = text[-1].isalpha() and ": " not in text and len(text.split()) <= 8
+    return cues.is_bare_title(text) or (is_name and _is_bold(paragraph))
