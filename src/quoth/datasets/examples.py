@@ -20,6 +20,7 @@ class _Note(Enum):
     UNPLACED = "answers with no certain place in their context, scored but not trained on"
     CONTRADICTED = "questions marked unanswerable that have answers, which were kept"
     UNLABELLED = "questions marked answerable that have no answer, taken as not labelled"
+    NO_CONTEXT = "questions with an empty context"
     RENAMED = "repeated ids, given the endings #2, #3 and so on"
     BLANK = "rows left out for having no question"
     HEADER = "stray header rows left out"
@@ -43,7 +44,7 @@ def to_examples(rows: Iterable[Row], source: str) -> list[Example]:
         name = as_text(fields.get("id", ""), "id", where).strip() or _made_id(question, context)
         title = as_text(fields.get("title", ""), "title", where).strip() or None
         answers, flaws = _answers(row, context)
-        for flaw in flaws:
+        for flaw in flaws if context.strip() else [*flaws, _Note.NO_CONTEXT]:
             notes[flaw].append(f"id {name}")
         examples.append(Example(name, question.strip(), context, answers, title))
     if not examples:

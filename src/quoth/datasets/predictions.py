@@ -65,19 +65,20 @@ def _by_key(pairs: Iterable[tuple[str, Any]], path: Path) -> dict[str, Any]:
 def _json_entries(text: str, path: Path) -> Iterator[tuple[str, Prediction]]:
     for where, value in json_values(text, path, partial(_by_key, path=path)):
         for item in value if isinstance(value, list) else [value]:
-            match item:
-                case {"data": list()} | {"header": dict()} | {"context": _, "question": _}:
+            if not isinstance(item, dict):
+                raise InputError(f"{where}: expected an object of question ids and answers.")
+            alone = item is value and where == str(path)
+            if not (alone and all(isinstance(answer, str) for answer in item.values())):
+                if item.keys() & {"data", "header", "context"}:
                     raise InputError(
                         f"{path} is a data set, not predictions. "
                         "Name the data set first, and the predictions after it."
                     )
-                case {"id": name} if "answers" in item or item is not value or where != str(path):
-                    yield as_text(name, "id", where).strip(), from_row(item, where)
-                case dict():
-                    for name, answer in item.items():
-                        yield name.strip(), Prediction(as_text(answer, name, where))
-                case _:
-                    raise InputError(f"{where}: expected an object of question ids and answers.")
+                if "id" in item:
+                    yield as_text(item["id"], "id", where).strip(), from_row(item, where)
+                    continue
+            for name, answer in item.items():
+                yield name.strip(), Prediction(as_text(answer, name, where))
 
 
 def _table_entries(text: str, path: Path) -> Iterator[tuple[str, Prediction]]:

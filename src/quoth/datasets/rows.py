@@ -54,7 +54,13 @@ def field_name(key: str) -> str:
 
 def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     ranked = sorted(pairs, key=lambda pair: _lookup(pair[0]), reverse=True)
-    return {name: value for key, value in ranked if (name := field_name(key)) and value is not None}
+    # pandas writes a missing value as NaN, which alone differs from itself.
+    given = {_lookup(key): value for key, value in ranked if value is not None and value == value}
+    fields = {name: value for (_, name), value in given.items() if name}
+    # Flattened SQuAD has `context`, `text` and `answer_start`: there, `text` is the answer.
+    if "answer_start" in fields and {_lookup("context"), _lookup("text")} <= given.keys():
+        fields.setdefault("answers", given[_lookup("text")])
+    return fields
 
 
 def question_rows(node: Any, where: str) -> Iterator[Row]:
@@ -74,7 +80,7 @@ def _walk(node: Any, origin: str, steps: tuple[str, ...], outer: dict[str, Any])
         raise InputError(f"{where}: expected an object with a 'question' and a 'context'.")
     fields = outer | _fields(node.items())
     if nest := next((key for key in _NESTS if isinstance(node.get(key), list)), None):
-        shared = {name: fields[name] for name in ("title", "context") if name in fields}
+        shared = {name: value for name, value in fields.items() if name in ("title", "context")}
         yield from _walk(node[nest], origin, (*steps, f".{nest}"), shared)
     elif "question" in fields or "header" not in node:  # MRQA opens with a header line
         yield Row(where, fields)

@@ -27,10 +27,12 @@ def read_table(
     for header_line, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
         for separator in SEPARATORS:
             header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if set(required) <= {column_name(heading) for heading in header}:
+            names = [column_name(heading) for heading in header]
+            if set(required) <= set(names):
                 # Only where the header is padded too is a space after a separator not content.
                 dialect = {"delimiter": separator, "skipinitialspace": f"{separator} " in line}
-                return _rows(list(lines), header, dialect, path, header_line)
+                fewest = 1 + max(map(names.index, required))
+                return _rows(list(lines), header, fewest, dialect, path, header_line)
     raise InputError(
         f"{path} is neither JSON nor a table with the columns {' and '.join(map(repr, required))}. "
         "If it is a table, give it a header row with those names."
@@ -38,7 +40,12 @@ def read_table(
 
 
 def _rows(
-    lines: list[str], header: list[str], dialect: dict[str, Any], path: Path, header_line: int
+    lines: list[str],
+    header: list[str],
+    fewest: int,
+    dialect: dict[str, Any],
+    path: Path,
+    header_line: int,
 ) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     if dialect["delimiter"] == "\t" and _is_unquoted(lines, len(header)):
         dialect = dialect | {"quoting": csv.QUOTE_NONE}
@@ -54,13 +61,15 @@ def _rows(
             ) from error
         if cells is None:
             return
-        if any(cell.strip() for cell in cells[len(header) :]):
+        if not any(cell.strip() for cell in cells):
+            continue
+        if len(cells) < fewest or any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
-                f"{where} has {len(cells)} cells, but the header has {len(header)}. "
-                f"Put quotation marks around cells that hold {dialect['delimiter']!r}."
+                f"{where} does not fit the header: {len(cells)} cells against {len(header)}. "
+                f"Remove it if it is a note, or quote cells that hold {dialect['delimiter']!r} "
+                "or a line break."
             )
-        if any(cell.strip() for cell in cells):
-            yield where, list(zip_longest(header, cells[: len(header)], fillvalue=""))
+        yield where, list(zip_longest(header, cells[: len(header)], fillvalue=""))
 
 
 def _is_unquoted(lines: list[str], width: int) -> bool:

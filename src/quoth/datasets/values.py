@@ -14,7 +14,7 @@ def as_text(value: Any, name: str, where: str) -> str:
         return str(value).removesuffix(".0")
     if not isinstance(value, str):
         found = "is missing" if value is None else f"should be text, but is {reprlib.repr(value)}"
-        raise InputError(f"{where}: the {name!r} {found}.")
+        raise InputError(f"{where}: the {name!r} {found}. Give it as a string.")
     if not value.isascii():
         try:
             value.encode()

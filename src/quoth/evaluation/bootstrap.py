@@ -21,9 +21,10 @@ def mean_interval(scores: ArrayLike) -> Interval:
     """The percentile interval of the mean of one score per question. It is the same each time."""
     values, counts = np.unique(np.asarray(scores, dtype=float), return_counts=True)
     total = counts.sum()
+    random, shares = np.random.default_rng(0), counts / total
     # A resample is settled by how often it draws each distinct score, and those are few.
-    draws = np.random.default_rng(0).multinomial(total, counts / total, size=RESAMPLES)
-    low, high = np.quantile(draws @ values / total, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    means = [random.multinomial(total, shares) @ values / total for _ in range(RESAMPLES)]
+    low, high = np.quantile(means, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
     return Interval(float(counts @ values / total), float(low), float(high))
 
 
