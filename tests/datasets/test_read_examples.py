@@ -134,6 +134,12 @@ def test_no_labels_does_not_mean_unanswerable(read, content):
     assert read(content)[0].answers is None
 
 
+@pytest.mark.parametrize("answer", [{"text": None}, {"text": "", "answer_start": 3}])
+def test_an_answer_that_lost_its_text_does_not_mean_unanswerable(read, answer):
+    with pytest.warns(QuothWarning, match="no answer text"):
+        assert read(lines(FLAT[0] | {"answers": [answer]}))[0].answers is None
+
+
 def test_made_ids_do_not_depend_on_the_order(read):
     one = read("question,context\nWho?,Al did.\nWho?,Bo did.\n")
     other = read("question,context\nWho?,Bo did.\nWho?,Al did.\n")

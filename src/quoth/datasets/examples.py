@@ -19,7 +19,7 @@ class _Note(Enum):
     REPAIRED = "answer offsets repaired"
     UNPLACED = "answers with no certain place in their context, scored but not trained on"
     CONTRADICTED = "questions marked unanswerable that have answers, which were kept"
-    UNLABELLED = "questions marked answerable that have no answer, taken as not labelled"
+    UNLABELLED = "answerable questions with no answer text, taken as not labelled"
     NO_CONTEXT = "questions with an empty context"
     RENAMED = "repeated ids, given the endings #2, #3 and so on"
     BLANK = "rows left out for having no question"
@@ -79,12 +79,16 @@ def _renamings(examples: list[Example]) -> Iterator[tuple[int, str]]:
 
 def _answers(row: Row, context: str) -> tuple[tuple[Gold, ...] | None, list[_Note]]:
     impossible = as_flag(row.fields.get("is_impossible"), "is_impossible", row.where)
-    golds, flaws = [], []
+    golds, flaws, text_lost = [], [], False
     for given, offset in _given_answers(row):
-        text = as_text(given, "answer", row.where)
+        text, start = (
+            as_text("" if given is None else given, "answer", row.where),
+            as_offset(offset),
+        )
         if not text.strip():
+            # Tools write "" at 0 or -1 for "no answer"; any other blank was once an answer.
+            text_lost |= given is None or bool(start)
             continue
-        start = as_offset(offset)
         if start is not None:
             start += len(text) - len(text.lstrip())
         gold = place(context, text.strip(), start)
@@ -95,7 +99,7 @@ def _answers(row: Row, context: str) -> tuple[tuple[Gold, ...] | None, list[_Not
             flaws.append(_Note.REPAIRED)
     if golds:
         return tuple(golds), [*flaws, _Note.CONTRADICTED] if impossible else flaws
-    if impossible is False:
+    if impossible is False or (text_lost and not impossible):
         return None, [_Note.UNLABELLED]
     return () if impossible or "answers" in row.fields else None, []
 
@@ -110,7 +114,7 @@ def _given_answers(row: Row) -> Iterator[tuple[Any, Any]]:
             yield answer, detected.get(answer.lower(), start) if isinstance(answer, str) else start
         elif "text" in answer:
             offsets = _listed(answer.get("answer_start", answer.get("start")))
-            texts = _listed(answer["text"])
+            texts = answer["text"] if isinstance(answer["text"], list) else [answer["text"]]
             yield from zip_longest(texts, offsets[: len(texts)])
         elif answer:
             raise InputError(f"{row.where}: an answer has no 'text'.")

@@ -28,11 +28,13 @@ def read_bytes(path: Path) -> bytes:
     """The content of a file, decompressed if it is gzipped."""
     try:
         _check_size(path.stat().st_size, path)
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
+        with path.open("rb") as file, BytesIO() as content:
+            while piece := file.read(2**20):  # a pipe has no size to check beforehand
+                content.write(piece)
+                _check_size(content.tell(), path)
+            data = content.getvalue()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    _check_size(len(data), path)
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data, path)
     if data.startswith(b"PK\x03\x04"):

@@ -78,7 +78,7 @@ def _json_entries(text: str, path: Path) -> Iterator[tuple[str, Prediction]]:
                     yield as_text(item["id"], "id", where).strip(), from_row(item, where)
                     continue
             for name, answer in item.items():
-                yield name.strip(), Prediction(as_text(answer, name, where))
+                yield name.strip(), Prediction(as_text(answer, "answer", f"{where}, id {name}"))
 
 
 def _table_entries(text: str, path: Path) -> Iterator[tuple[str, Prediction]]:

@@ -24,4 +24,5 @@ def write_page(template: str, out: Path, **values: object) -> None:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    write_whole(out, environment.get_template(template).render(values))
+    page = environment.get_template(template).render(values)
+    write_whole(out, page.encode(errors="replace").decode())  # a file's name may not be Unicode
