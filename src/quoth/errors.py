@@ -2,6 +2,11 @@
 
 import importlib.util
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class QuothError(Exception):
@@ -26,7 +31,21 @@ class QuothWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Tell the user, as a `QuothWarning`. The command prints these on standard error."""
-    warnings.warn(message, QuothWarning, stacklevel=3)
+    if (messages := _collected.get()) is not None:
+        messages.append(message)
+    else:
+        warnings.warn(message, QuothWarning, stacklevel=3)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather this thread's warnings in a list, in place of showing them."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

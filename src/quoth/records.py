@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
+from quoth.errors import InputError
+
 
 class Kind(IntEnum):
     """What a block of a document is."""
@@ -119,11 +121,28 @@ class Options:
     """How a reader reads."""
 
     model: str = "default"
+    """The reader: default, accurate, a Hugging Face name, or a model folder."""
     min_confidence: float | None = None
-    """Abstain below this; None takes the model's own threshold."""
+    """Give no answer whose confidence is below this, from 0 to 1."""
     always_answer: bool = False
+    """Never abstain."""
     read_all: bool = False
+    """Read every passage, in place of the most promising ones."""
     dtype: Literal["int8", "fp32"] = "int8"
+    """fp32 runs the model unquantised."""
     device: str = "cpu"
+    """cpu, or a torch device such as cuda or mps."""
     threads: int | None = None
-    """None takes the cores that this process may use."""
+    """CPU threads; by default the cores that this process may use."""
+
+    def __post_init__(self) -> None:
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise InputError(
+                f"The minimum confidence must be from 0 to 1, not {self.min_confidence}."
+            )
+        if self.min_confidence is not None and self.always_answer:
+            raise InputError("Choose a minimum confidence or to always answer, not both.")
+        if self.dtype not in ("int8", "fp32"):
+            raise InputError(f"The dtype must be int8 or fp32, not {self.dtype}.")
+        if self.threads is not None and not 1 <= self.threads <= 1024:
+            raise InputError(f"The number of threads must be from 1 to 1024, not {self.threads}.")

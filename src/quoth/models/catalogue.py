@@ -6,6 +6,7 @@ from pathlib import Path
 from quoth.errors import ModelError
 from quoth.models import hub
 from quoth.models.folder import ModelFiles, Settings, open_folder, read_settings
+from quoth.records import Options
 
 TINY = "deepset/tinyroberta-squad2"
 BASE = "deepset/roberta-base-squad2"
@@ -67,3 +68,8 @@ def locate(name: str) -> ModelFiles:
         pruning=path.with_suffix(".safetensors") if settings.pruned else None,
         partner=checkpoint_folder(entry.partner) if entry.partner else None,
     )
+
+
+def locate_for(options: Options) -> ModelFiles:
+    """The files to read with. Pruning only pays on a CPU, so elsewhere the default is unpruned."""
+    return locate(TINY if options.model == "default" and options.device != "cpu" else options.model)

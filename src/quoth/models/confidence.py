@@ -6,31 +6,40 @@ from math import exp
 
 Evidence = Mapping[str, float]
 """Named measurements of one candidate answer."""
+Weights = dict[str, float]
 
-FIRST_ESTIMATE = {"bias": -0.5, "margin": 0.3, "log_share": 1.0}
-"""The weights for a model that has no calibration of its own."""
+
+def weigh(weights: Weights, evidence: Evidence) -> float:
+    """The weighted sum of the evidence."""
+    return sum(weight * evidence.get(name, 0.0) for name, weight in weights.items())
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """A logistic model over the evidence, and the confidence below which the reader abstains."""
+    """Two linear models over the evidence. The defaults serve a model with none of its own."""
 
-    weights: dict[str, float] = field(default_factory=lambda: dict(FIRST_ESTIMATE))
+    right: Weights = field(
+        default_factory=lambda: {
+            "bias": -0.5,
+            "margin": 0.25,
+            "log_share": 1.0,
+            "irrelevance": -0.2,
+        }
+    )
+    """Gives the log-odds that the answer is right."""
+    answer: Weights = field(default_factory=lambda: {"margin": 1.0, "unrelated": -10.0})
+    """Gives a sum above 0 where answering is worth more than abstaining."""
     threshold: float | None = None
-    """None abstains as the model was trained to: where "no answer" outscores the best span."""
+    """If set, the confidence below which to abstain, in place of `answer`."""
     precision: float | None = None
     """The precision that `quoth calibrate` promised at this threshold."""
 
-    def log_odds(self, evidence: Evidence) -> float:
-        """The log-odds that the answer is right."""
-        return sum(weight * evidence.get(name, 0.0) for name, weight in self.weights.items())
-
     def confidence(self, evidence: Evidence) -> float:
         """The probability that the answer is right."""
-        return 1 / (1 + exp(-max(self.log_odds(evidence), -30)))
+        return 1 / (1 + exp(-max(weigh(self.right, evidence), -30)))
 
     def accepts(self, evidence: Evidence) -> bool:
         """Whether the answer should be given."""
         if self.threshold is None:
-            return evidence["margin"] > 0
+            return weigh(self.answer, evidence) > 0
         return self.confidence(evidence) >= self.threshold

@@ -1,0 +1,1 @@
+"""Passages, their ranking, and when to stop reading."""

@@ -1,0 +1,43 @@
+"""The terms by which passages are ranked: stemmed words, and numbers such as 2.1 kept whole."""
+
+import re
+import unicodedata
+import zlib
+from functools import lru_cache
+
+import Stemmer
+
+_TERM = re.compile(
+    r"\d+(?:\.\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+"
+)
+_UNSEEN = re.compile(
+    r"[-\u00ad][ \t]*\r?\n\s*(?=[a-z])|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
+)
+_STOP_WORDS = """a about am an and any are as at be been being by can could did do does for from get
+    had has have how i if in into is it its many may me much must my of on or our s shall should so
+    t that the their them there these they this those to was we were what when where which who whom
+    whose why will with would you your"""
+_STOP = frozenset(_STOP_WORDS.split())
+
+
+def words(text: str) -> list[str]:
+    """The words and numbers of `text`, without case or accents."""
+    return _TERM.findall(_UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+@lru_cache(maxsize=1 << 17)
+def term(word: str) -> int:
+    """A word's term, as a number that is the same in every process."""
+    # A stemmer is not thread-safe, and costs next to nothing to make.
+    stem = Stemmer.Stemmer("english", 0).stemWord(word.removesuffix(".0"))
+    return zlib.crc32(stem.encode())
+
+
+def terms(text: str) -> list[int]:
+    """Every term of `text`, in order."""
+    return list(map(term, words(text)))
+
+
+def key_terms(text: str) -> list[int]:
+    """The different terms of `text` that say what it is about."""
+    return list(dict.fromkeys(term(word) for word in words(text) if word not in _STOP))
