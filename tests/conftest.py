@@ -18,3 +18,19 @@ def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("QUOTH_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """The folder of a tiny BERT reader with random weights."""
+    from tests.tiny import make_model
+
+    return make_model(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def reader():
+    """The default reader, which is downloaded if it is not cached."""
+    from quoth import Reader
+
+    return Reader()
