@@ -26,7 +26,7 @@ COMMANDS = {
 }
 
 
-def _app() -> App:
+def _app(arguments: Sequence[str]) -> App:
     app = App(
         name="quoth",
         help="Answer questions by quoting your documents.\n\n"
@@ -36,7 +36,9 @@ def _app() -> App:
         result_action="return_value",
     )
     for order, (name, summary) in enumerate(COMMANDS.items()):
-        app.command(f"quoth.cli.{name}:run", name=name, help=summary, sort_key=order)
+        # The summary spares `quoth --help` the import, but would hide the command's own help.
+        shown = None if name in arguments[:1] else summary
+        app.command(f"quoth.cli.{name}:run", name=name, help=shown, sort_key=order)
     return app
 
 
@@ -48,11 +50,12 @@ def _say(label: str, message: object) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status: 2 for bad input, 130 when interrupted."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     with warnings.catch_warnings():
         warnings.simplefilter("default", QuothWarning)
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
-            _app()(arguments, exit_on_error=False, print_error=False)
+            _app(arguments)(arguments, exit_on_error=False, print_error=False)
             sys.stdout.flush()
         except BrokenPipeError:
             # Python flushes standard output again as it exits.
