@@ -6,6 +6,8 @@ from quoth.documents import cues
 from quoth.records import Block, Document, Kind
 
 _ROWS = (Kind.TABLE_HEADER, Kind.TABLE_ROW)
+# These label a box within a section. As headings they would claim the rest of that section.
+_ASIDES = frozenset({"note", "tip", "warning", "caution", "important"})
 
 
 class Builder:
@@ -22,6 +24,8 @@ class Builder:
         text = text.strip()
         if not text:
             return
+        if kind is Kind.HEADING and text.lower() in _ASIDES:
+            kind, level = Kind.PARAGRAPH, 0
         if self.blocks:
             last = self.blocks[-1].kind
             together = (last in _ROWS and kind is Kind.TABLE_ROW) or (

@@ -4,13 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 
 _DIVISION = r"(?i:chapter|section|article|part|appendix|schedule|exhibit|annex|clause)"
-_SPELLED = r"(?i:(?:twenty-)?(?:one|two|three|four|five|six|seven|eight|nine)|ten|eleven|twelve|\w{3,5}teen|twenty)"
+_ONES = "one|two|three|four|five|six|seven|eight|nine"
+_SPELLED = rf"(?i:(?:twenty|thirty)(?:-?(?:{_ONES}))?|{_ONES}|ten|eleven|twelve|\w{{3,5}}teen)"
 _DECIMAL = r"(?:\d{1,3}|[A-Z](?=\.\d))(?:\.\d{1,3}){0,6}"
+_DATE_OR_ADDRESS = (
+    r"\d{1,3} (?i:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},? \d{4}"
+    r"|(?:\w{1,20} ){1,3}(?:street|st|road|rd|lane|avenue|ave|drive|square|boulevard)\b)"
+)
 _LABEL = rf"(?:{_DIVISION}\s+|§\s*)(?:{_DECIMAL}|[IVXLC]{{1,7}}|[A-Z]|{_SPELLED})\b[.:]?"
 
 LABEL = re.compile(_LABEL)
 """The likes of "Chapter 3" and "ARTICLE IV"."""
-NUMBER = re.compile(rf"(?:{_LABEL}(?:\s+[-–—])?|{_DECIMAL}\.?|(?:[IVX]{{1,5}}|[A-Z])\.)\s+(?=\S)")
+NUMBER = re.compile(
+    rf"(?!{_DATE_OR_ADDRESS})"
+    rf"(?:{_LABEL}(?:\s+[-–—])?|{_DECIMAL}\.?|(?:[IVX]{{1,5}}|[A-Z])\.)\s+(?=\S)"
+)
 """A section's number, with the space after it."""
 BULLET = re.compile(r"(?:[•◦▪▫‣⁃●○■□∙·➢✓]\s*|[-*+–]\s+)(?=\S)")
 ENUMERATOR = re.compile(
@@ -22,7 +30,7 @@ CONTENTS_TITLE = re.compile(
 LEADER = re.compile(r"(?:[.·…] ?){3}\s*+(\d{1,4}|[ivxlc]{1,7})(?:, ?\d{1,4}){0,30},?$")
 """The end of a row of dots, and the page number that it leads to."""
 
-_USUAL_SECTIONS = re.compile(
+USUAL_SECTION = re.compile(
     r"(?i:abstract|introduction|background|preamble|summary|overview|(?:materials and )?methods"
     r"|results|discussion|conclusions?|references|acknowledge?ments|definitions|recitals)"
 )
@@ -30,6 +38,7 @@ _MINOR_WORDS = frozenset(
     "a an and as at by for from in into not of on or the this to upon under with without".split()  # noqa: SIM905
 )
 _RUN_IN = re.compile(r"([^.:]{3,90})[.:]\s+(?=[A-Z\"“(])")
+_COMPANY = re.compile(r"\b(?i:ltd|limited|inc|llc|llp|plc|gmbh|corp|corporation)\.?$")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|No|Inc|Ltd|Co|[A-Z])$")
 
 
@@ -64,12 +73,34 @@ def is_numbered_title(line: str) -> bool:
 
 def is_bare_title(line: str) -> bool:
     """Whether a line with no number reads as a heading: short and in capitals, or a usual name."""
-    if len(line) > 80:
+    if len(line) > 80 or is_party(line):
         return False
-    if _USUAL_SECTIONS.fullmatch(line) or LABEL.fullmatch(line):
+    if USUAL_SECTION.fullmatch(line) or LABEL.fullmatch(line):
         return True
     is_words = sum(map(str.isalpha, line)) >= max(4, 0.7 * len(line))
     return line.isupper() and is_words and line[-1] not in ".,;!" and ": " not in line
+
+
+def counts_on(item: str, line: str) -> bool:
+    """Whether a line such as "3. Cy Thorne" is the next of a list, after a short item "2. ..."."""
+    number = line.partition(". ")[0]
+    is_number = number.isdecimal() and len(number) < 4
+    return is_number and len(item) <= 80 and item.startswith(f"{int(number) - 1}. ")
+
+
+def opens_body(text: str) -> bool:
+    """Whether text is enough to have a heading, unlike the job title under a signer's name."""
+    return len(text) > 40 or text.endswith((".", ":")) or bool(NUMBER.match(text))
+
+
+def is_party(line: str) -> bool:
+    """Whether a line names a company. Contracts set their parties as they set their headings."""
+    return _COMPANY.search(line[-16:]) is not None
+
+
+def ends_mid_phrase(line: str) -> bool:
+    """Whether a line ends where no item or paragraph would."""
+    return line.endswith((",", "-")) or line.rpartition(" ")[2] in _MINOR_WORDS
 
 
 def run_in_title(paragraph: str) -> int:

@@ -56,6 +56,7 @@ def parse_bytes(data: bytes, source: str) -> Document:
     """The document in a file's bytes. The content decides the format, and then the name."""
     limits.check_size(len(data), limits.FILE_BYTES, source)
     suffix = PurePath(source.lower().removesuffix(".gz")).suffix
+    suffix = suffix if suffix[1:2].isalpha() else ""  # as in LGPL-2.1
     if data.startswith(_GZIP):
         data = _gunzip(data, source)
     if not data:

@@ -9,12 +9,10 @@ from markdown_it.token import Token
 from quoth.documents.textlines import Line, block_of, split_lines, split_run_in
 from quoth.records import Block, Document, Kind
 
-_FRONT_MATTER = re.compile(
-    r"---\r?\n(?=[\w-]+:)(.{1,10000}?)\r?\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
-)
-_DECLARED_TITLE = re.compile(r"^title:(.+)", re.IGNORECASE | re.MULTILINE)
+_KEY = re.compile(r"[\w-]+:")
 _ANCHOR_LINK = re.compile(r"(?:[-*+]|\d+[.)])\s+\[[^\]]*+\]\(#[^)]*+\)")
 _NOT_TEXT = re.compile(r"(?><!--.*?-->|<(script|style)\b.*?</\1>)", re.IGNORECASE | re.DOTALL)
+_LEAVES = ("heading_open", "paragraph_open", "tr_open", "fence", "code_block", "html_block", "hr")
 _HASHES = re.compile(r"[^#]*#+\s*")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 
@@ -22,11 +20,13 @@ _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 def parse_markdown(text: str, source: str) -> Document:
     """The structure of Markdown, which is kept unchanged."""
     lines = split_lines(text)
-    header = _FRONT_MATTER.match(text)
-    skipped = header[0].count("\n") + 1 if header else 0
-    blocks = [block_of([line], Kind.PARAGRAPH) for line in lines[:skipped][1:-1] if line.text]
+    skipped = _front_matter(lines)
+    header = [line for line in lines[:skipped][1:-1] if line.text]
+    blocks = [block_of([line], Kind.PARAGRAPH) for line in header]
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
-    tokens = parser.parse("\n" * (skipped - 1) + text[header.end() :] if header else text)
+    tokens = parser.parse(
+        "\n" * (skipped - 1) + text[lines[skipped - 1].end :] if skipped else text
+    )
 
     done, level = skipped, 0
     for first, last, found in _leaves(tokens, lines):
@@ -39,30 +39,27 @@ def parse_markdown(text: str, source: str) -> Document:
             blocks += [*(title._replace(level=level + 1) for title in titles), rest]
     blocks += _unclaimed(lines[done:])
 
-    declared = _DECLARED_TITLE.search(header[1]) if header else None
+    declared = (line.text[6:] for line in header if line.text.lower().startswith("title:"))
     headings = (text[b.start : b.end] for b in blocks if b.kind is Kind.HEADING)
-    title = declared[1] if declared else _LINK.sub(r"\1", next(headings, ""))
+    title = next(declared, None) or _LINK.sub(r"\1", next(headings, ""))
     return Document(source, text, tuple(blocks), " ".join(title.split()).strip("\"'*`") or None)
+
+
+def _front_matter(lines: list[Line]) -> int:
+    """How many lines the YAML header takes, with its fences."""
+    if len(lines) < 3 or lines[0].text != "---" or not _KEY.match(lines[1].text):
+        return 0
+    return next((at + 1 for at, line in enumerate(lines) if at and line.text in ("---", "...")), 0)
 
 
 def _leaves(tokens: list[Token], lines: list[Line]) -> Iterator[tuple[int, int, list[Block]]]:
     """The range of lines of each token that holds text, and its block, if it has any words."""
     for at, token in enumerate(tokens):
-        if token.map is None:
+        if token.map is None or token.type not in _LEAVES:
             continue
         first, last = token.map
         parent = tokens[at - 1].type
         kind, level = Kind.PARAGRAPH, 0
-        if token.type not in (
-            "heading_open",
-            "paragraph_open",
-            "tr_open",
-            "fence",
-            "code_block",
-            "html_block",
-            "hr",
-        ):
-            continue
         own = lines[first:last]
         if token.type == "heading_open":
             kind, level = Kind.HEADING, int(token.tag[1])
@@ -73,12 +70,9 @@ def _leaves(tokens: list[Token], lines: list[Line]) -> Iterator[tuple[int, int, 
         elif token.type == "tr_open":
             kind = Kind.TABLE_HEADER if parent == "thead_open" else Kind.TABLE_ROW
         elif token.type == "fence":
-            kind, own = (
-                Kind.CODE,
-                own[
-                    1 : 1 + len(token.content.removesuffix("\n").split("\n")) * bool(token.content)
-                ],
-            )
+            # A fence that is never closed has no last line to drop.
+            count = token.content.count("\n") + bool(token.content.rpartition("\n")[2])
+            kind, own = Kind.CODE, own[1 : 1 + count]
         elif token.type == "code_block":
             kind = Kind.CODE
         elif token.type == "hr" or (

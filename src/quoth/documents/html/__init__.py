@@ -12,6 +12,8 @@ from quoth.documents.html.flow import Flow
 from quoth.records import Document, Kind
 
 _DECLARES_CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?(?!utf-?8)\w", re.IGNORECASE)
+# Browsers read these names as Windows-1252, and pages rely on it; selectolax takes them literally.
+_LATIN_1 = re.compile(rb"(charset\s*=\s*[\"']?)(?:iso-?8859-1|latin-?1|(?:us-)?ascii)\b", re.I)
 _TAG = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:-]*+)[^<>]*+", re.I | re.S)
 _SELF_ENDING = frozenset({"p", "li", "dt", "dd", "td", "th", "tr", "option"})
 _NEVER_NESTED = _SELF_ENDING | {
@@ -32,7 +34,8 @@ _FORMATTING = frozenset({"font", "b", "i", "u", "em", "strong", "small", "span"}
 def parse_html(data: bytes, source: str) -> Document:
     """The text that a web page shows, less its navigation."""
     # Pages keep saying "UTF-8" after an editor has saved them otherwise, so only other names count.
-    markup = data if _DECLARES_CHARSET.search(data[:1024]) else decode(data, source)
+    head = _LATIN_1.sub(rb"\1cp1252", data[:1024])
+    markup = head + data[1024:] if _DECLARES_CHARSET.search(head) else decode(data, source)
     _check_nesting(markup if isinstance(markup, str) else markup.decode("latin-1"), source)
     tree = LexborHTMLParser(markup, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
     builder = Builder()

@@ -11,9 +11,9 @@ from quoth.documents.html.navigation import is_contents, is_unread
 from quoth.records import Kind
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center details dialog div dl fieldset figcaption "  # noqa: SIM905
-    "figure footer form header hr legend main p section summary table tbody td tfoot th thead tr".split()
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|body|caption|center|details|dialog|div|dl|fieldset|figcaption"
+    "|figure|footer|form|header|hr|legend|main|p|section|summary|table|tbody|td|tfoot|th|thead|tr"
 )
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _SPANNING_COLUMNS = 10
@@ -44,7 +44,7 @@ class Flow:
         }
 
     def write(self, root: LexborNode) -> None:
-        """Add everything under `root`. Each step yields its substeps, so depth costs no recursion."""
+        """Add everything under `root`. A step yields its substeps, in place of recursing."""
         stack = [self._children(root)]
         while stack:
             if (step := next(stack[-1], None)) is None:
@@ -75,11 +75,11 @@ class Flow:
             self._in_contents = False
         elif self._kind in (Kind.TABLE_ROW, Kind.CODE):  # Nothing divides a cell or a listing.
             yield self._children(node)
-            if tag in _BLOCKS or tag in self._special:
+            if _BLOCK.fullmatch(tag) or tag in self._special:
                 self._words.append("\n")
         elif tag in self._special:
             yield self._special[tag](node)
-        elif tag in _BLOCKS:
+        elif _BLOCK.fullmatch(tag):
             self._break()
             yield self._children(node)
             self._break()
@@ -112,7 +112,9 @@ class Flow:
                 for paragraph in tidy.split("\n\n"):
                     self._builder.add_prose(paragraph)
             else:
-                self._builder.add(self._marker + re.sub(r"\n+", "\n", tidy), kind)
+                self._builder.add(
+                    self._marker + re.sub(r"\n+", "\n", tidy).replace(":\n", ": "), kind
+                )
             self._marker = ""
 
     @contextmanager
@@ -163,21 +165,12 @@ class Flow:
             self._words.append(f"{term} " if term[-1:] in ":?.," else f"{term}{mark} ")
 
     def _definition(self, node: LexborNode) -> _Steps:
-        if self._kind is Kind.LIST_ITEM and (words := self._take().split()):
-            self._marker += " ".join(words) + " "
-        term, self._kind = self._marker, Kind.LIST_ITEM
-        written = len(self._builder.blocks)
-        if (
-            (first := next(node.iter(), None))
-            and first.tag in self._special
-            and not _leads_with_text(node)
-        ):
-            self._marker, self._words = "", [term]  # The definition opens with a block of its own.
+        if self._kind is not Kind.LIST_ITEM:
+            self._end_block()
+        self._kind = Kind.LIST_ITEM
         yield self._children(node)
         self._end_block()
-        if len(self._builder.blocks) == written:
-            self._builder.add(term, Kind.LIST_ITEM)
-        self._marker, self._kind = "", Kind.PARAGRAPH
+        self._kind = Kind.PARAGRAPH
 
     def _table(self, node: LexborNode) -> _Steps:
         rows = [row for part in node.iter() for row in part.iter() if row.tag == "tr"]
@@ -211,11 +204,6 @@ def _is_layout(grid: list[list[LexborNode]]) -> bool:
     if any(cell.css_first("table, h1, h2, h3") or len(cell.text()) > 3000 for cell in cells):
         return True
     return all(sum(bool(cell.text().strip()) for cell in row) < 2 for row in grid)
-
-
-def _leads_with_text(node: LexborNode) -> bool:
-    first = node.first_child
-    return bool(first and first.is_text_node and (first.text_content or "").strip())
 
 
 def _sibling(node: LexborNode, *, forwards: bool) -> str | None:

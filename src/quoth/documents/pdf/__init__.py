@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from quoth.documents import cues
 from quoth.documents.builder import Builder
 from quoth.documents.pdf.columns import reading_order
 from quoth.documents.pdf.extraction import Extract, extract
@@ -14,7 +15,7 @@ from quoth.records import Document, Kind
 
 _NO_TITLE = re.compile(
     r"untitled.*|\(?(?:anonymous|unspecified)\)?|microsoft \w+ - .*|.*\.[a-z]{3,4}|\S*[_\\/]\S*"
-    r"|(?:document|slide|(?:powerpoint )?presentation|title)? ?\d*",
+    r"|(?:document|slide|(?:powerpoint )?presentation|title|name)? ?\d*",
     re.IGNORECASE,
 )
 
@@ -50,16 +51,20 @@ def _title(declared: str, groups: list[Group]) -> str | None:
         return declared
     front = [g for g in groups[:30] if g.kind is not Kind.RUNNING and len(g.text) <= 200]
     front = [g for g in front if g.lines[0].page == front[0].lines[0].page]
-    return max(front, key=lambda group: group.lines[0].size).text if front else None
+    largest = max(front, key=lambda group: group.lines[0].size, default=None)
+    if largest is None or largest.text.endswith(".") or cues.NUMBER.match(largest.text):
+        return None
+    is_generic = cues.USUAL_SECTION.fullmatch(largest.text) or _NO_TITLE.fullmatch(largest.text)
+    return None if is_generic else largest.text
 
 
 def _report_scans(pdf: Extract, source: str) -> None:
     if not pdf.scans:
         return
     advice = "Run it through OCR first, with OCRmyPDF for example."
-    if not any(pdf.pages):
+    if all(not lines or number in pdf.scans for number, lines in enumerate(pdf.pages, 1)):
         raise DocumentError(f"{source} has no text: it is an image-only PDF, or a scan. {advice}")
-    listed = ", ".join(map(str, pdf.scans[:20]))
+    listed = ", ".join(map(str, sorted(pdf.scans)[:20]))
     more = f" and {len(pdf.scans) - 20} more" if len(pdf.scans) > 20 else ""
     pages = "pages" if len(pdf.scans) > 1 else "page"
-    warn(f"{source} has images but no text to read on {pages} {listed}{more}. {advice}")
+    warn(f"{source} has images but no text on {pages} {listed}{more}. {advice}")

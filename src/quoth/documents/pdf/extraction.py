@@ -33,6 +33,8 @@ _CHARACTERS = (
 )
 _CELL_GAP = 0.95
 """In font sizes. Justified text seldom stretches a space so far."""
+_SPACE = 0.17
+"""In font sizes. More than kerning, and less than a space between words."""
 _SPARSE = 0.47
 """In font sizes. A line that takes less room for each character has no gaps worth looking for."""
 
@@ -44,7 +46,7 @@ class Extract:
     pages: list[list[Line]]
     labels: tuple[str, ...]
     title: str
-    scans: list[int]
+    scans: frozenset[int]
     """The pages, counted from 1, that show something but hold no text."""
 
 
@@ -69,28 +71,33 @@ def _read(pdf: pypdfium2.PdfDocument, source: str) -> Extract:
             f"{source} has {len(pdf):,} pages, over the limit of {limits.PAGES:,}. "
             "Split it into smaller files."
         )
+    try:
+        labels = tuple(pdf.get_page_label(number) for number in range(len(pdf)))
+        title, producer = (pdf.get_metadata_value(key) for key in ("Title", "Producer"))
+    except UnicodeDecodeError:  # Broken metadata is no reason to lose the text.
+        labels, title, producer = (), "", ""
     pages, scans, size = [], [], 0
     for number in range(len(pdf)):
         with closing(pdf[number]) as page, closing(page.get_textpage()) as textpage:
             size += textpage.count_chars()
             limits.check_size(size, limits.TEXT_BYTES, f"The text of {source}")
-            pages.append(_PageReader(textpage, number).lines())
+            pages.append(_PageReader(textpage, number, "Ghostscript" in producer).lines())
             if _is_scan(page, pages[-1]):
                 scans.append(number + 1)
-    try:
-        labels = tuple(pdf.get_page_label(number) for number in range(len(pdf)))
-        title = " ".join(pdf.get_metadata_value("Title").split())
-    except UnicodeDecodeError:  # Broken metadata is no reason to lose the text.
-        labels, title = (), ""
-    return Extract(pages, labels if any(labels) else (), title, scans)
+    return Extract(pages, labels if any(labels) else (), " ".join(title.split()), frozenset(scans))
 
 
 def _is_scan(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
-    if lines:
+    if len(lines) > 2 or sum(len(line.text) for line in lines) > 30:
         return False
-    # Text turned to outlines is many paths; a blank page may still have a rule or two.
     images = page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE])
-    return pdfium.FPDFPage_CountObjects(page) > 20 or any(True for _ in images)
+    if not lines:
+        # Text turned to outlines is many paths; a blank page may still have a rule or two.
+        return pdfium.FPDFPage_CountObjects(page) > 20 or any(True for _ in images)
+    # A scan may be stamped with a page number or the scanner's name.
+    half = page.get_width() * page.get_height() / 2
+    bounds = (image.get_bounds() for image in images)
+    return any((right - left) * (top - bottom) > half for left, bottom, right, top in bounds)
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +109,7 @@ def _font_traits(name: bytes) -> tuple[bool, bool]:
 class _PageReader:
     """Asks about a few characters of each line: a call for every character would be too slow."""
 
-    def __init__(self, textpage: pypdfium2.PdfTextPage, number: int) -> None:
+    def __init__(self, textpage: pypdfium2.PdfTextPage, number: int, hides_spaces: bool) -> None:
         self._handle, self._number = textpage.raw, number
         # PDFium counts UTF-16 units, so a character beyond them is held as two until it is cut out.
         self._text: str = _ASTRAL.sub(_surrogates, textpage.get_text_range(errors="replace"))
@@ -111,6 +118,7 @@ class _PageReader:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._name = ctypes.create_string_buffer(128)
         self._direction = (1.0, 0.0)
+        self._hides_spaces = hides_spaces
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
@@ -124,7 +132,7 @@ class _PageReader:
                 (marker := pattern.match(first)) and marker.end() == len(first) - 1
                 for pattern in (BULLET, ENUMERATOR)
             ):
-                line.cells[:2] = [_joined(*line.cells[:2], " ")]
+                line.cells[:2] = [_joined(line.cells[0], line.cells[1], " ")]
         return lines
 
     def _line(self, start: int, end: int) -> Line:
@@ -155,17 +163,26 @@ class _PageReader:
             for space in _SPACES.finditer(self._text, start, end):
                 before, after = self._extent(space.start() - 1)[1], self._extent(space.end())[0]
                 if after - before > _CELL_GAP * size:
-                    cells.append(Cell(self._words(start, space.start()), left, before))
+                    cells.append(Cell(self._words(start, space.start(), size), left, before))
                     start, left = space.end(), after
-        cells.append(Cell(self._words(start, end), left, right))
+        cells.append(Cell(self._words(start, end, size), left, right))
         return [cell for cell in cells if cell.text]
 
-    def _words(self, start: int, end: int) -> str:
-        words = self._text[start:end]
+    def _words(self, start: int, end: int, size: float) -> str:
+        words = self._respaced(start, end, size) if self._hides_spaces else self._text[start:end]
         if not words.isprintable() or not words.isascii():
             words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             words = words.translate(_CHARACTERS)
         return " ".join(words.split())
+
+    def _respaced(self, start: int, end: int, size: float) -> str:
+        """Put back spaces that Ghostscript draws as letter spacing, which PDFium overlooks."""
+        pieces, right = [], math.inf
+        for offset, character in enumerate(self._text[start:end], start):
+            left, next_right = (-math.inf, math.inf) if character == " " else self._extent(offset)
+            pieces.append(" " + character if left - right > _SPACE * size else character)
+            right = next_right
+        return "".join(pieces)
 
     def _index(self, offset: int) -> int:
         if self._is_aligned:

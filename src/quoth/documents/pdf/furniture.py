@@ -1,4 +1,4 @@
-"""Running headers, contents pages and indexes. These are never read, so doubt leaves a line alone."""
+"""Running headers, contents pages and indexes. These are never read, so they need proof."""
 
 import re
 from collections import Counter, defaultdict
@@ -43,9 +43,10 @@ def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
             running = [line for line in row if id(line) in counting and _FOLIO.fullmatch(line.text)]
         else:
             running = [line for line in row if id(line) in counting or repeats[line.text] >= often]
-            regular = sum(id(line) in counting or repeats[line.text] > 1 for line in row)
+            openings = Counter(line.text[:12] for line in row if not line.text.endswith("."))
+            regular = sum(id(line) in counting or openings[line.text[:12]] > 1 for line in row)
             if regular >= max(4, len(pages) / 3, 0.7 * len(row)) and not body[height]:
-                running = row  # The rest name chapters that are only a page long.
+                running = row  # The rest name chapters and sections that last a page.
         for line in running:
             line.kind = Kind.RUNNING
     for page in pages:
@@ -83,7 +84,7 @@ def _shifts(line: Line) -> set[int]:
 
 def mark_contents(pages: list[list[Line]]) -> None:
     """Mark the lines that follow a title such as "Contents" or "Index" and end in page numbers."""
-    is_open = False
+    is_open = is_index = False
     for page in pages:
         lines = [line for line in page if line.kind is None]
         if not lines:
@@ -91,21 +92,23 @@ def mark_contents(pages: list[list[Line]]) -> None:
         titles = [at for at, line in enumerate(lines) if _opens_contents(line.text, at, len(pages))]
         numbers = {at: m[1] for at, line in enumerate(lines) if (m := _reference(line, len(pages)))}
         led = [at for at in numbers if LEADER.search(lines[at].text[-200:])]
-        if is_open:
+        if is_open and (is_index or _ascend(list(numbers.values()))):
             start = 0
         elif titles:
             start = titles[0]
-        elif len(led) >= 10 and _ascend([numbers[at] for at in led]):
+        elif len(led) >= 10 and len(pages) >= 8 and _ascend([numbers[at] for at in led]):
             start = led[0]
         else:
+            is_open = False
             continue
+        is_index = not CONTENTS_TITLE.fullmatch(lines[titles[-1]].text) if titles else is_index
         entries = _entries(lines, start, set(numbers))
         count = sum(at in numbers for at in entries)
         is_listing = count >= max(1 if is_open and led else 3, 0.4 * len(entries))
         if is_listing:
             for at in entries:
                 lines[at].kind = Kind.CONTENTS
-        is_open = is_listing and entries.stop >= len(lines) - 3
+        is_open = is_listing and not any(len(line.text) > 60 for line in lines[entries.stop :])
 
 
 def _opens_contents(text: str, position: int, page_count: int) -> bool:
@@ -132,4 +135,5 @@ def _entries(lines: list[Line], start: int, numbered: set[int]) -> range:
 
 def _ascend(numbers: list[str]) -> bool:
     values = [int(number) for number in numbers if number.isdigit()]
-    return values == sorted(values) and len(set(values)) > 2
+    # A wrapped entry may end in a number of its own.
+    return sum(a > b for a, b in pairwise(values)) <= len(values) / 5

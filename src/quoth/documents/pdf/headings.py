@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from quoth.documents import cues
 from quoth.documents.pdf.layout import SENTENCE_END, Body, Group
@@ -17,12 +16,30 @@ _PROSE = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 def mark_headings(groups: list[Group], body: Body) -> list[Group]:
     """The same text, with its headings marked and each made one block."""
     text = [group for group in groups if group.kind is not Kind.RUNNING]
-    for group, following in zip_longest(text, text[1:]):
-        if group.kind in _PROSE and _is_heading(group, following, body):
+    for before, group, following in zip([None, *text], text, [*text[1:], None], strict=False):
+        is_item = before and before.kind is Kind.LIST_ITEM and _is_next_item(before, group)
+        if group.kind in _PROSE and not is_item and _is_heading(group, following, body):
             group.kind = Kind.HEADING
+    _clear_title_page(text)
     groups = [part for group in _join_labels(groups) for part in _split_run_in(group)]
     _set_levels([group for group in groups if group.kind is Kind.HEADING])
     return groups
+
+
+def _is_next_item(item: Group, group: Group) -> bool:
+    above, line = item.lines[0], group.lines[0]
+    is_alike = (above.size, above.bold) == (line.size, line.bold)
+    return is_alike and cues.counts_on(item.text, group.text)
+
+
+def _clear_title_page(text: list[Group]) -> None:
+    """Everything on a book's title page is large, but only its title heads what follows."""
+    front = [group for group in text if group.lines[0].page == 0]
+    if front and text[-1].lines[0].page > 3 and sum(len(group.text) for group in front) < 300:
+        title = max(front, key=lambda group: group.lines[0].size)
+        for group in front:
+            if group.kind is Kind.HEADING and group is not title and not cues.depth(group.text):
+                group.kind = Kind.PARAGRAPH
 
 
 def _split_run_in(group: Group) -> Iterator[Group]:
@@ -56,7 +73,7 @@ def _is_heading(group: Group, following: Group | None, body: Body) -> bool:
     # What heads nothing is a statement: an author, a date or a total.
     if after.size >= first.size and after.bold >= first.bold and (is_large or is_bold):
         return cues.depth(following.text) > 0 and after.size == first.size
-    if text[-1] in ".,;" and not is_numbered:
+    if (text[-1] in ".,;" and not is_numbered) or cues.is_party(text):
         return False
     if first.page == 0 and not is_numbered and after.size < body.size - 1:
         return False
@@ -64,6 +81,8 @@ def _is_heading(group: Group, following: Group | None, body: Body) -> bool:
         return False
     if is_large:
         return is_bold or len(text) <= 80
+    if following.kind is Kind.PARAGRAPH and not cues.opens_body(following.text):
+        return False
     if is_bold:
         return (
             len(text) <= 80

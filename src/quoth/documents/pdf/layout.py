@@ -74,13 +74,15 @@ def _is_definition(term: Group, meaning: Group, body: Body) -> bool:
     line, below = term.lines[0], meaning.lines[0]
     if len(term.lines) > 1 or term.kind not in (Kind.PARAGRAPH, Kind.CODE):
         return False
+    is_set_off = line.size > body.size or " " in line.text  # unlike the name of a variable
     return (
         meaning.kind is Kind.PARAGRAPH
         and line.page == below.page
         and line.size < 1.12 * body.size
         and 0 < line.y - below.y < (body.leading + 0.45) * body.size
         and all(0.9 < (other.left - line.left) / body.size < 8 for other in meaning.lines[:2])
-        and not (cues.is_numbered_title(line.text) or (line.bold and cues.is_bare_title(line.text)))
+        and not cues.is_numbered_title(line.text)
+        and not (line.bold and is_set_off and cues.is_bare_title(line.text))
         and (term.kind is Kind.CODE or not SENTENCE_END.search(line.text[-2:]))
     )
 
@@ -168,6 +170,8 @@ def _continues(group: Group, line: Line, kind: Kind, near: list[Line], body: Bod
         and not (is_full and len(last.text) > 40 and not is_ended)
     ):
         return False
+    if last.bold and not line.bold and cues.is_bare_title(last.text):
+        return False
     if cues.is_numbered_title(line.text) and (is_ended or line.bold):
         return False
     if is_full:
@@ -175,4 +179,7 @@ def _continues(group: Group, line: Line, kind: Kind, near: list[Line], body: Bod
         return not (is_ended and is_indented and (len(group.lines) > 1 or group.kind is kind))
     is_title = cues.is_numbered_title(last.text) or cues.is_bare_title(last.text)
     is_field = ": " in line.text[:30] and not runs_on
-    return not (is_ended or is_field or (is_title and not runs_on))
+    # Browsers draw bullets as shapes, which leaves only the short line to show where an item ends.
+    is_brief = last.right - last.left < 0.6 * (margin - last.left) and line.text[0].isupper()
+    is_item = is_brief and not cues.ends_mid_phrase(last.text)
+    return not (is_ended or is_field or is_item or (is_title and not runs_on))

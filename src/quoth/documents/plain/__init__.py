@@ -50,13 +50,21 @@ def _blocks(text: str, chunks: list[list[Line]], underlines: Underlines) -> list
             parts = [part for rule, run in runs if not rule for part in split_paragraphs(list(run))]
             for number, (kind, lines) in enumerate(parts, 1):
                 after = parts[number][1] if number < len(parts) else following
-                if stands_as_heading(lines, after, is_first=not blocks, is_alone=len(parts) == 1):
+                if not _continues_list(text, blocks, lines[0]) and stands_as_heading(
+                    lines, after, is_first=not blocks, is_alone=len(parts) == 1
+                ):
                     blocks.append(block_of(lines, Kind.HEADING))
                     prose = None
                 else:
                     blocks += split_run_in(text, block_of(lines, kind))
                     prose = lines[-1]
     return blocks
+
+
+def _continues_list(text: str, blocks: list[Block], line: Line) -> bool:
+    if not blocks or blocks[-1].kind is not Kind.LIST_ITEM:
+        return False
+    return cues.counts_on(text[blocks[-1].start : blocks[-1].end], line.text)
 
 
 def _set_levels(text: str, blocks: list[Block], underlines: Underlines) -> list[Block]:
@@ -74,9 +82,14 @@ def _set_levels(text: str, blocks: list[Block], underlines: Underlines) -> list[
 
 def _title(text: str, blocks: list[Block]) -> str | None:
     """The opening lines, if they are short and no sentence."""
+    blocks = [block for block in blocks[:4] if not text.startswith(".. ", block.start)]  # reST
     if len(blocks) < 2 or blocks[0].kind not in (Kind.HEADING, Kind.PARAGRAPH):
         return None
-    lines = text[blocks[0].start : min(blocks[0].end, 2000)].splitlines()
+    lines = text[blocks[0].start : blocks[0].end][:2000].splitlines()
     title = " ".join(word for line in lines for word in line.split() if "://" not in word)
     is_sentence = blocks[0].kind is Kind.PARAGRAPH and title.endswith((".", ",", ":", "!", "?"))
-    return None if is_sentence or cues.NUMBER.match(title) or not 0 < len(title) <= 120 else title
+    return (
+        None
+        if is_sentence or len(lines) > 3 or cues.NUMBER.match(title) or not 0 < len(title) <= 120
+        else title
+    )

@@ -9,7 +9,7 @@ from quoth.documents.textlines import Line
 from quoth.records import Block, Kind
 
 _DIGITS = re.compile(r"\d+")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"\w+")
 
 
 def running_lines(text: str, lines: list[Line]) -> set[int]:
@@ -37,42 +37,48 @@ def _shape(line: str, page: int) -> str:
 
 
 def mark_contents(text: str, blocks: list[Block]) -> list[Block]:
-    """Mark what follows a "Contents" title, for as long as it has leaders or recurs later on."""
-    titles = [
-        at
-        for at, block in enumerate(blocks)
-        if cues.CONTENTS_TITLE.fullmatch(
-            text[block.start : min(block.end, block.start + 40)].partition("\n")[0].strip()
-        )
-    ]
-    if not titles:
+    """Mark each run of entries: lines that name a later heading, or lead to a page number.
+
+    Dotted lines may be a price list, so they count only under a title such as "Contents".
+    """
+    texts = [text[block.start : block.end] for block in blocks]
+    is_title = [bool(cues.CONTENTS_TITLE.fullmatch(t[:40].splitlines()[0].strip())) for t in texts]
+    headings = {_key(texts[at]): at for at, b in enumerate(blocks) if b.kind is Kind.HEADING}
+    if len(headings) < 3 and not any(is_title):
         return blocks
-    last_seen = {_key(text[block.start : block.end]): at for at, block in enumerate(blocks)}
-    end = 0
-    for title in titles:
-        if title < end:
-            continue
-        end, entries = title, 0
-        while end < len(blocks):
-            lines = text[blocks[end].start : blocks[end].end].splitlines()[end == title :]
-            found = sum(
-                bool(cues.LEADER.search(line.rstrip()[-200:]))
-                or last_seen.get(_key(line), 0) > end
-                or (len(lines) > 2 and bool(cues.NUMBER.match(line.strip())) and line[-1] != ".")
-                for line in lines
-            )
-            is_wrapped_entry = last_seen.get(_key(" ".join(lines)), 0) > end
-            if end > title and not is_wrapped_entry and found < len(lines) / 2:
+
+    def entries(at: int, *, titled: bool) -> int:
+        if headings.get(_key(texts[at]), 0) > at:
+            return 1
+        lines = texts[at].splitlines()[is_title[at] :]
+        found = sum(
+            headings.get(_key(line), 0) > at
+            or (titled and bool(cues.LEADER.search(line.rstrip()[-200:])))
+            for line in lines
+        )
+        return found if found >= len(lines) / 2 else 0
+
+    start = 0
+    while start < len(blocks):
+        titled = is_title[start]
+        end, count = start + 1, entries(start, titled=titled)
+        for at in range(end, len(blocks) if titled or count else end):
+            if found := entries(at, titled=titled):
+                end, count = at + 1, count + found
+            # Step over a few numbered entries that were wrapped or reworded.
+            elif at - end > 3 or not _is_numbered(texts[at]) or headings.get(_key(texts[at])) == at:
                 break
-            entries += max(found, is_wrapped_entry)
-            end += 1
-        if entries >= 3:
-            blocks[title:end] = [Block(b.start, b.end, Kind.CONTENTS) for b in blocks[title:end]]
+        if count >= (3 if titled else 8):
+            blocks[start:end] = [Block(b.start, b.end, Kind.CONTENTS) for b in blocks[start:end]]
+        start = end
     return blocks
 
 
+def _is_numbered(entry: str) -> bool:
+    return len(entry) < 400 and bool(cues.NUMBER.match(entry.lstrip("*-• ")))
+
+
 def _key(title: str) -> str:
-    """A heading's words without its number, as both a contents list and the heading give them."""
-    title = title.strip().lstrip("*-• ")
-    number = cues.NUMBER.match(title)
-    return " ".join(_LETTERS.findall(title[number.end() if number else 0 :][:300].casefold()))
+    """A heading's number and words, as both a contents list and the heading itself give them."""
+    words = _WORD.findall(title.casefold()) if len(title) < 300 else [title]
+    return " ".join(words[1:] if words[:1] in (["chapter"], ["appendix"]) else words)

@@ -17,7 +17,7 @@ class Underlines:
         return len(self._styles)
 
     def take_heading(self, chunk: list[Line]) -> tuple[Block | None, list[Line]]:
-        """The heading that opens these lines, if any, and the rest. Its level is its style's rank."""
+        """The heading that opens these lines, with its style's rank as level, and the rest."""
         is_overlined = is_rule(chunk[0].text)
         lines = chunk[is_overlined:]
         if len(lines) < 2 or is_rule(lines[0].text) or len(set(lines[1].text)) > 1:
@@ -41,7 +41,7 @@ def stands_as_heading(
     if not after or len(lines) > 2 or lines[-1].end - lines[0].start > 300:
         return False
     title, below = " ".join(line.text for line in lines), after[0]
-    is_prose = len(below.text) > 40 or below.text.endswith((".", ":"))
+    is_prose = cues.opens_body(below.text)
     if cues.is_numbered_title(title):
         if is_alone and (cues.LABEL.match(title) or cues.depth(title) > 1):
             return len(lines) == 1 or title.endswith("?")
@@ -51,7 +51,7 @@ def stands_as_heading(
         return not is_item and (is_prose or next_depth > depth or (is_alone and len(after) > 1))
     if all(cues.is_bare_title(line.text) for line in lines):
         is_shouted = below.text.isupper() and not is_alone
-        return not is_shouted and (is_prose or bool(cues.NUMBER.match(below.text)))
+        return not is_shouted and is_prose
     if not is_alone or len(lines) > 1 or len(title) > 60 or is_first:
         return False
     is_centred = lines[0].indent > 8 and abs(2 * lines[0].indent + len(title) - 72) <= 10

@@ -43,20 +43,12 @@ def _breaks(kind: Kind, above: list[Line], line: Line, width: int, *, is_item: b
     if _FIELD.match(line.text) and _FIELD.match(above[0].text):
         return True
     if is_ended:
-        return (
-            is_short
-            or len(last.text) > _WIDEST_WRAP
-            or cues.is_bare_title(line.text)
-            and not last.text.isupper()
-        )
+        opens_section = cues.is_bare_title(line.text) and not last.text.isupper()
+        return is_short or opens_section or len(last.text) > _WIDEST_WRAP
     is_title = cues.is_numbered_title(last.text) or cues.is_bare_title(last.text)
     is_centred = last.indent > 8
-    return (
-        len(above) == 1
-        and is_title
-        and not is_centred
-        and (is_short or width < 50 and line.text.endswith("."))
-    )
+    is_set_off = is_short or (width < 50 and line.text.endswith("."))
+    return len(above) == 1 and is_title and is_set_off and not is_centred
 
 
 def is_code(lines: list[Line], introduction: Line) -> bool:

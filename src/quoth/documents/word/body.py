@@ -34,13 +34,13 @@ class BodyWriter:
         while pending:
             element = pending.pop()
             if element.tag == "p":
-                self._paragraph(element, is_last=not pending)
+                self._paragraph(element, pending)
             else:
                 self._table(element)
             pending += [e for aside in self._asides for e in _find(aside, "p", "tbl")][::-1]
             self._asides.clear()
 
-    def _paragraph(self, paragraph: Element, *, is_last: bool) -> None:
+    def _paragraph(self, paragraph: Element, pending: list[Element]) -> None:
         label, words = self._labelled(paragraph)
         if not words.strip():
             return
@@ -60,7 +60,7 @@ class BodyWriter:
             self._builder.add(one_line, Kind.HEADING, max(level, 1))
         elif _CODE_STYLE.search(style):
             self._builder.add(text, Kind.CODE)
-        elif not is_last and label != "•" and _looks_like_heading(paragraph, one_line):
+        elif label != "•" and _looks_like_heading(paragraph, one_line) and _is_body(pending):
             self._builder.add_untagged_heading(one_line)
         else:
             is_item = label or cues.BULLET.match(text) or cues.ENUMERATOR.match(text)
@@ -117,6 +117,15 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
             yield from _find(element, *tags)
 
 
+def _is_body(pending: list[Element]) -> bool:
+    """Whether what comes next, at the end of `pending`, is something that a heading could head."""
+    for element in pending[:-5:-1]:
+        if text := "".join(part.text or "" for part in _find(element, "t")).strip():
+            is_listed = element.tag == "tbl" or element.find("pPr/numPr") is not None
+            return is_listed or cues.opens_body(text)
+    return False
+
+
 def _is_bold(element: Element) -> bool:
     runs = [run for run in _find(element, "r") if (run.findtext("t") or "").strip()]
     return bool(runs) and all(value(run, "rPr/b") not in _OFF for run in runs)
@@ -124,7 +133,7 @@ def _is_bold(element: Element) -> bool:
 
 def _looks_like_heading(paragraph: Element, text: str) -> bool:
     """Many authors make a heading by hand, with bold type or capitals."""
-    if len(text) > 100:
+    if len(text) > 100 or cues.is_party(text):
         return False
     if cues.is_numbered_title(text):
         return text.isupper() or _is_bold(paragraph)
