@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from quoth.errors import DocumentError, InputError, ModelError, QuothError, QuothWarning
+from quoth.pipeline import pipeline
 from quoth.records import Answer, Document, Quote, Result
 
 if TYPE_CHECKING:
@@ -18,12 +19,13 @@ __all__ = [
     "InputError",
     "Library",
     "ModelError",
+    "Quote",
     "QuothError",
     "QuothWarning",
-    "Quote",
     "Reader",
     "Result",
     "load",
+    "pipeline",
 ]
 
 # These bring in the runtime, which `quoth --help` and `quoth score` should not wait for.
