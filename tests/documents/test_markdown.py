@@ -55,6 +55,10 @@ def test_blocks_point_into_the_unchanged_text(line_end):
     ]
 
 
+def test_a_no_break_space_after_the_hash_still_makes_a_heading():
+    assert outline(parse_markdown("#\u00a0Kettle", "a.md")) == [("h1", "Kettle")]
+
+
 def test_text_nested_beyond_the_parser_is_kept():
     assert "deep" not in uncovered(parse_markdown("> " * 500 + "deep\n\nafter", "a.md"))
 

@@ -123,6 +123,13 @@ def test_like_pages_keep_their_text(tmp_path):
     assert texts(read_file(make_pdf(tmp_path / "a.pdf", pages)), "running") == []
 
 
+def test_pages_with_little_text_or_the_same_text_keep_it(tmp_path):
+    gates = [f"Gate {n}\n\n\nIts code is {100 + n}" for n in range(1, 6)]
+    copies = [f"The gate is green.\n\n{PROSE}\n\n\n{PROSE}\n\nThe key is lost."] * 5
+    for pages in (gates, copies):
+        assert texts(read_file(make_pdf(tmp_path / "a.pdf", pages)), "running") == []
+
+
 def test_blank_and_scanned_pages_keep_their_numbers(tmp_path):
     with pytest.warns(QuothWarning, match=r"a\.pdf has images but no text on pages 1, 4\."):
         document = read_file(make_pdf(tmp_path / "a.pdf", [None, "", "It rained.", None]))

@@ -24,9 +24,8 @@ def parse_markdown(text: str, source: str) -> Document:
     header = [line for line in lines[:skipped][1:-1] if line.text]
     blocks = [block_of([line], Kind.PARAGRAPH) for line in header]
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
-    tokens = parser.parse(
-        "\n" * (skipped - 1) + text[lines[skipped - 1].end :] if skipped else text
-    )
+    body = "\n" * (skipped - 1) + text[lines[skipped - 1].end :] if skipped else text
+    tokens = parser.parse(body.replace("\u00a0", " "))  # Macs slip one in after a typed "#".
 
     done, level = skipped, 0
     for first, last, found in _leaves(tokens, lines):

@@ -49,7 +49,9 @@ def parse_pdf(data: bytes, source: str) -> Document:
 def _title(declared: str, groups: list[Group]) -> str | None:
     if not _NO_TITLE.fullmatch(declared):
         return declared
-    front = [g for g in groups[:30] if g.kind is not Kind.RUNNING and len(g.text) <= 200]
+    front = [
+        g for g in groups[:30] if g.kind in (Kind.HEADING, Kind.PARAGRAPH) and len(g.text) <= 200
+    ]
     front = [g for g in front if g.lines[0].page == front[0].lines[0].page]
     largest = max(front, key=lambda group: group.lines[0].size, default=None)
     if largest is None or largest.text.endswith(".") or cues.NUMBER.match(largest.text):

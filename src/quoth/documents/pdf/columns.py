@@ -31,11 +31,11 @@ def reading_order(lines: list[Line]) -> list[Line]:
 def _gutter(cells: list[Cell]) -> float | None:
     """The x between two columns of equal width that are mostly full lines, as a table's are not."""
     prose = [cell for cell in cells if _is_prose(cell)]
-    if len(prose) < 8:
+    if len(prose) < 6:
         return None
     middle = (min(cell.left for cell in prose) + max(cell.right for cell in prose)) / 2
     starts = [cell.left for cell in prose if cell.left > 0.9 * middle]
-    if len(starts) < 4:
+    if len(starts) < 3:
         return None
     gutter = median(starts) - 0.04 * middle
     sides = [c for c in cells if c.right < gutter], [c for c in cells if c.left > gutter]
@@ -46,7 +46,7 @@ def _gutter(cells: list[Cell]) -> float | None:
         full = [c for c in side if _is_prose(c) and c.right - c.left > 0.75 * width]
         # Lines of prose start in the middle of a sentence, and the cells of a table do not.
         if (
-            len(full) < max(4, len(side) / 2)
+            len(full) < max(2, len(side) / 2)
             or sum(c.text[0].islower() for c in full) < len(full) / 4
         ):
             return None

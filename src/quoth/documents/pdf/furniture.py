@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from quoth.documents.cues import CONTENTS_TITLE, LABEL, LEADER
 from quoth.documents.pdf.lines import Line
@@ -18,10 +19,8 @@ _PAGE_REFERENCE = re.compile(r"[\s.,](\d{1,4}|[ivx]{1,5}),?$")
 
 def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
     """Mark the lines at the top and bottom of pages that repeat, or that count the pages."""
-    sizes = Counter(line.size for page in pages for line in page)
-    largest = 1.25 * max(sizes, key=sizes.__getitem__, default=0)
+    margins = {id(line): line for line in _candidates(pages)}
     rows: defaultdict[int, list[Line]] = defaultdict(list)
-    margins = {id(line): line for page in pages for line in _margins(page) if line.size <= largest}
     for line in margins.values():
         rows[round(line.y / 3)].append(line)
     # A height at which other pages have body text is no margin.
@@ -46,12 +45,35 @@ def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
             openings = Counter(line.text[:12] for line in row if not line.text.endswith("."))
             regular = sum(id(line) in counting or openings[line.text[:12]] > 1 for line in row)
             if regular >= max(4, len(pages) / 3, 0.7 * len(row)) and not body[height]:
-                running = row  # The rest name chapters and sections that last a page.
+                # The rest name chapters and sections that last a page.
+                running += [line for line in row if not line.text.endswith(".")]
         for line in running:
             line.kind = Kind.RUNNING
     for page in pages:
         middle = sum(line.y for line in page) / max(len(page), 1)
         page.sort(key=lambda line: 0 if line.kind is None else -1 if line.y > middle else 1)
+
+
+def _candidates(pages: list[list[Line]]) -> Iterator[Line]:
+    """The lines in the margins that are neither titles nor sentences of the text."""
+    sizes: Counter[float] = Counter()
+    for line in chain.from_iterable(pages):
+        sizes[line.size] += len(line.text)
+    body_size = max(sizes, key=sizes.__getitem__, default=0)
+    margins = [_margins(page) for page in pages]
+    # A book has a few pages with nothing but a header. If most are like that, it is the content.
+    bare = [
+        len(set(map(id, found))) == len(page) for found, page in zip(margins, pages, strict=True)
+    ]
+    is_sparse = sum(bare) > len(pages) / 2
+    for found, is_bare in zip(margins, bare, strict=True):
+        for line in found:
+            is_sentence = (
+                line.text.endswith(".") and line.size >= body_size and len(line.cells) == 1
+            )
+            is_text = is_sentence or (is_bare and is_sparse) or line.size > 1.25 * body_size
+            if not is_text or _FOLIO.fullmatch(line.text):
+                yield line
 
 
 def _margins(page: list[Line]) -> list[Line]:
@@ -67,10 +89,6 @@ def _margins(page: list[Line]) -> list[Line]:
         ]
         outer = inwards[: max(gaps, default=0)]
         found += outer or [line for line in inwards[:1] if _FOLIO.fullmatch(line.text)]
-    # A page's only words are its content, however often they come.
-    if len({id(line) for line in found}) == len(page):
-        is_blank = len(page) > 1 and not any(line.text.endswith(".") for line in page)
-        return [line for line in found if is_blank or _FOLIO.fullmatch(line.text)]
     return found
 
 
