@@ -28,13 +28,15 @@ def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
     often = min(max(2, len(pages) / 4), 8)
     for height, row in rows.items():
         repeats = Counter(line.text for line in row if not LABEL.fullmatch(line.text + " 1"))
-        shifts = Counter(shift for line in row for shift in _shifts(line))
+        # Each page has one vote, or a row of figures would agree with itself.
+        votes = {(line.page, shift) for line in row for shift in _shifts(line)}
+        shifts = Counter(shift for _, shift in votes)
         counting = {
             id(line)
             for line in row
             if (labels and labels[line.page] == line.text)
             or any(
-                shifts[shift] >= (2 if _FOLIO.fullmatch(line.text) else 3)
+                shifts[shift] >= (2 if _FOLIO.fullmatch(line.text) else max(3, often))
                 for shift in _shifts(line)
             )
         }
