@@ -8,7 +8,6 @@ from quoth.datasets.examples import to_examples
 from quoth.datasets.files import is_json, json_values, parquet_rows, read_bytes
 from quoth.datasets.rows import Row, question_rows, table_rows
 from quoth.documents.decoding import decode
-from quoth.errors import InputError
 from quoth.records import Example
 
 __all__ = ["read_examples"]
@@ -35,5 +34,8 @@ def _rows(path: Path) -> Iterator[Row]:
         return
     for where, value in json_values(text, path):
         if isinstance(value, dict) and "Data" in value:
-            raise InputError(f"{path} has TriviaQA's layout. Convert it to SQuAD JSON first.")
-        yield from question_rows(value, where)
+            from quoth.datasets.triviaqa import triviaqa_rows  # loads all of search
+
+            yield from triviaqa_rows(value, path)
+        else:
+            yield from question_rows(value, where)
