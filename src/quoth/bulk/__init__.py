@@ -1,0 +1,1 @@
+"""Many questions at once: the resumable runner, tables, and Ray."""

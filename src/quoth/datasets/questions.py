@@ -1,0 +1,92 @@
+"""Question lists as people save them: one to a line, or a spreadsheet's `question` column."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from quoth.datasets.files import read_bytes
+from quoth.datasets.tables import HEADER_WITHIN_LINES, read_table
+from quoth.documents.decoding import decode
+from quoth.errors import InputError, warn
+from quoth.spans.questions import tidy
+
+MOST_BYTES = 10_000_000
+
+_PADDING = " \t\u00a0\ufeff,;"
+_COMMENT = re.compile(r"#(?! ?of )|sep=.?$")
+_MARKER = re.compile(
+    r"([-*+•◦–]\s+(\[[ xX]\]\s+)?|•|\(?Q?\d{1,3}([.)]\s+|[.)](?=[^\W\d])|[:,;\t]\s*(?!\d))|Q:\s*)"
+)
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_TITLE = re.compile(r"[^?]*\bquestions\b[^?]*|question:?", re.IGNORECASE)
+_MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')
+
+
+def read_questions(path: Path) -> list[str]:
+    """The questions of a list, in order and each once."""
+    data = read_bytes(path)
+    if len(data) > MOST_BYTES or data.startswith((b"%PDF-", b"{\\rtf")):
+        raise InputError(
+            f"{path} is not a list of questions: plain text of up to {MOST_BYTES // 10**6} MB, "
+            "with one question on each line. Name that list first, and the documents after it."
+        )
+    questions: dict[str, None] = {}
+    for where, text in _entries(decode(data, str(path)), path):
+        question = " ".join(text.split())
+        if not any(character.isalnum() for character in question):
+            continue
+        try:
+            tidy(question)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        if question in questions:
+            warn(f"{where} repeats an earlier question, which is asked once.")
+        questions[question] = None
+    if not questions:
+        raise InputError(f"{path} holds no questions. Write one on each line.")
+    return list(questions)
+
+
+def _column_name(heading: str) -> str:
+    return heading.strip(' \u00a0"').casefold().removesuffix("s")
+
+
+def _entries(text: str, path: Path) -> Iterator[tuple[str, str]]:
+    lines = text.splitlines()
+    for number, line in enumerate(lines[:HEADER_WITHIN_LINES]):
+        if "?" in line:
+            break
+        names = [name for cell in re.split("[,;\t|]", line) if (name := _column_name(cell))]
+        if names == ["question"]:  # in a single column, a comma is part of its question
+            return _listed(lines, number + 1, path)
+        if "question" in names:
+            return _column(text, path)
+    return _listed(lines, 0, path)
+
+
+def _column(text: str, path: Path) -> Iterator[tuple[str, str]]:
+    for where, cells in read_table(text, path, _column_name, ["question"]):
+        yield where, next(cell for heading, cell in cells if _column_name(heading) == "question")
+
+
+def _listed(lines: list[str], first: int, path: Path) -> Iterator[tuple[str, str]]:
+    started = bool(first)
+    for number, line in enumerate(lines[first:], first + 1):
+        where, line = f"{path}, line {number}", line.strip(_PADDING)
+        if not line or _COMMENT.match(line):
+            continue
+        if marker := _MARKER.match(line):
+            line = line[marker.end() :]
+        elif not started and _TITLE.fullmatch(line):
+            warn(f"{where} is taken for a title, and is not asked: {line}")
+            started = True
+            continue
+        started = True
+        if quoted := _QUOTED.fullmatch(line):
+            line = quoted[1].replace('""', '"')
+        elif _MORE_CELLS.search(line):
+            raise InputError(
+                f"{where} has several columns. Keep only the questions, or add a header row that "
+                "names their column 'question'."
+            )
+        yield where, line
