@@ -5,6 +5,7 @@ import pytest
 
 from quoth.cli import main
 from quoth.models.folder import SETTINGS, Settings, write_settings
+from tests.tiny import make_model
 
 
 @pytest.fixture
@@ -50,3 +51,9 @@ def test_bidaf_is_refused(attend, tmp_path, capsys):
     write_settings(Settings(architecture="bidaf"), tmp_path / "model" / SETTINGS)
     assert attend() == 2
     assert "is BiDAF" in capsys.readouterr().err
+
+
+def test_a_tokenizer_of_another_model_is_refused(attend, tmp_path, capsys):
+    make_model(tmp_path / "model", vocab_size=5)
+    assert attend() == 2
+    assert "with its own tokenizer" in capsys.readouterr().err

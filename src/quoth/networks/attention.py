@@ -42,8 +42,14 @@ class AttentionProbe:
         inputs = {"input_ids": torch.tensor(ids[None])}
         if getattr(self._config, "type_vocab_size", 0) > 1 or self._config.model_type == "xlnet":
             inputs["token_type_ids"] = torch.tensor(types[None])
-        with torch.inference_mode():
-            output = self._model(**inputs, output_attentions=True, return_dict=True)
+        try:
+            with torch.inference_mode():
+                output = self._model(**inputs, output_attentions=True, return_dict=True)
+        except Exception as error:  # each architecture fails in its own way
+            raise ModelError(
+                f"This model ({self._config.model_type}) cannot read these {len(ids)} tokens: "
+                f"{error}. Name a text encoder with its own tokenizer, or try less text."
+            ) from error
         layers = output.get("attentions") or ()
         if {layer.shape[2:] for layer in layers} != {(len(ids), len(ids))}:
             raise self._unsupported()
