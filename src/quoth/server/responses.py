@@ -1,0 +1,49 @@
+"""JSON responses, and every kind of failure as `{"error": message}`."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from quoth.errors import InputError, QuothError
+
+
+class Json(JSONResponse):
+    """JSON in ASCII, which can spell even a file name that is not valid Unicode."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content, separators=(",", ":")).encode()
+
+
+def refusal(status: int, message: object, headers: Mapping[str, str] | None = None) -> Json:
+    """An error, in the shape that Hugging Face's clients read."""
+    return Json({"error": str(message)}, status, headers)
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    if problem["type"] == "json_invalid":
+        return f"The body is not valid JSON: {problem['ctx']['error']}"
+    where = ".".join(str(step)[:50] for step in problem["loc"][1:]) or "body"
+    return f"{where}: {problem['msg'].removeprefix('Value error, ')}"
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    """Make the app answer bad requests with one message, which never repeats their text."""
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Json:
+        return refusal(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Json:
+        if isinstance(error.body, bytes):
+            return refusal(415, "Send JSON, with the header Content-Type: application/json.")
+        return refusal(422, "; ".join(map(_describe, error.errors()[:3])) + ".")
+
+    @app.exception_handler(QuothError)
+    async def unusable(_: Request, error: QuothError) -> Json:
+        return refusal(400 if isinstance(error, InputError) else 503, error)

@@ -1,0 +1,1 @@
+"""The server's routes. Each module adds its own to the app, with `add_routes`."""
