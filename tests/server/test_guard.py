@@ -37,7 +37,7 @@ def test_a_token_guards_all_that_holds_data(serve, ferry):
     client = serve(ferry, token="sesame")
     paths = client.get("/openapi.json").json()["paths"]
     for path, methods in paths.items():
-        for method in methods if path != "/health" else ():
+        for method in set(methods) - ({"get"} if path in ("/", "/health") else set()):
             for given in (b"", b"Bearer wrong", b"Basic sesame", b"Bearer s\xe9same"):
                 response = client.request(method, path, headers={"Authorization": given})
                 assert response.status_code == 401, (method, path)

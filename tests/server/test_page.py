@@ -60,10 +60,10 @@ def test_upload_ask_correct_and_restart(tab, running, reader, tmp_path, labels_p
         expect(tab.get_by_role("button", name="✓ Accepted")).to_be_visible()
         ask(tab, "When does the lease end?")
         drag_over(tab, "ast day of Ju")
-        tab.get_by_role("button", name="Save as the answer").click()
+        tab.get_by_role("button", name="Save answer").click()
         expect(tab.locator("#label-count")).to_have_text("2")
         ask(tab, "Is there a garage?")
-        tab.get_by_role("button", name="No answer in this document").click()
+        tab.get_by_role("button", name="No answer here").click()
         expect(tab.locator("#label-count")).to_have_text("3")
     with running(port=client.base_url.port):
         tab.reload()
@@ -128,6 +128,21 @@ def test_a_page_left_open_follows_a_restart(tab, running, ferry):
         ask(tab, "Where is the ferry?")
         expect(tab.locator("#text")).to_have_text("The ferry has been sold.")
         expect(tab.get_by_role("alert")).to_contain_text("Add them again")
+
+
+def test_dropped_files_are_added_or_refused_one_by_one(tab, serve):
+    tab.goto(str(serve(upload=1000).base_url))
+    files = tab.evaluate_handle(
+        """() => {
+          const files = new DataTransfer();
+          const given = [["One.", "a.txt"], ["x".repeat(2000), "big.txt"], ["Two.", "a.txt"]];
+          for (const [text, name] of given) files.items.add(new File([text], name));
+          return files;
+        }"""
+    )
+    tab.dispatch_event("#viewer", "drop", {"dataTransfer": files})
+    expect(tab.locator("#documents span")).to_have_text(["a (2).txt", "a.txt"])
+    expect(tab.get_by_role("alert")).to_contain_text("big.txt: The request is over the limit")
 
 
 def test_the_reference_shows_every_route(tab, serve):

@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from quoth.errors import InputError, QuothError
 
@@ -35,7 +36,12 @@ def add_error_handlers(app: FastAPI) -> None:
     """Make the app answer bad requests with one message, which never repeats their text."""
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Json:
+    async def refused(request: Request, error: HTTPException) -> Json:
+        if error.status_code == 405:  # Starlette names only the methods of the path's first route
+            path = request.scope["path"]
+            routes = (r for r in app.routes if isinstance(r, Route) and r.path_regex.match(path))
+            allowed = ", ".join(sorted({m for route in routes for m in route.methods or ()}))
+            return refusal(405, f"This path takes only {allowed}.", {"Allow": allowed})
         return refusal(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)

@@ -1,8 +1,8 @@
 """What every route's request and error bodies share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from quoth.spans.questions import MOST_CHARACTERS
 
@@ -15,6 +15,12 @@ class Body(BaseModel):
     """A request. An unknown field is an error, since ignoring it could give a wrong answer."""
 
     model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole_numbers(cls, value: Any) -> Any:
+        """In JSON, 3.0 is the integer 3."""
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Error(BaseModel):

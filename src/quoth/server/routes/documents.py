@@ -30,11 +30,19 @@ class Uploaded(Listed):
     warnings: list[str]
 
 
+class Block(BaseModel):
+    """A stretch of the text, such as a paragraph, a heading or a table_row."""
+
+    start: int
+    end: int
+    kind: str
+
+
 class Content(BaseModel):
-    """A document's text. Each block is its start, end, kind and heading level."""
+    """A document's text, with its structure."""
 
     text: str
-    blocks: list[tuple[int, int, str, int]]
+    blocks: list[Block]
     page_starts: list[int]
 
 
@@ -83,7 +91,9 @@ def add_routes(app: FastAPI, shelf: Shelf, workers: Workers) -> None:
     def content(id: str) -> Json:
         """Give the text that an answer's offsets count in, with its structure."""
         document = shelf.entry(id).document
-        blocks = [(b.start, b.end, b.kind.name.lower(), b.level) for b in document.blocks]
+        blocks = [
+            {"start": b.start, "end": b.end, "kind": b.kind.name.lower()} for b in document.blocks
+        ]
         return Json({"text": document.text, "blocks": blocks, "page_starts": document.page_starts})
 
     @app.delete("/documents/{id}", status_code=204)

@@ -87,7 +87,7 @@ def add_routes(app: FastAPI, shelf: Shelf, labels: LabelFile) -> None:
     @app.post("/labels", status_code=201, response_model=Label)
     def add_label(body: NewLabel) -> Json:
         """Store a label with its document's text, in place of any for that question and text."""
-        span = body.answer and (body.answer.start, body.answer.end)
+        span = (body.answer.start, body.answer.end) if body.answer else None
         label = make_label(body.question, shelf.entry(body.document).document, span)
         with using_file():
             labels.add(label)

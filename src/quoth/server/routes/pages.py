@@ -31,8 +31,9 @@ def add_routes(app: FastAPI) -> None:
     templates = Environment(loader=PackageLoader("quoth.server", "static"), autoescape=True)
     templates.filters["type_name"] = _type_name
 
-    @app.get("/", include_in_schema=False)
+    @app.get("/", response_class=HTMLResponse)
     def page() -> Response:
+        """The web page."""
         return HTMLResponse(templates.get_template("index.html").render())
 
     @app.get("/docs", include_in_schema=False)

@@ -23,7 +23,9 @@ export function scope() {
 }
 
 function row(listed) {
-  const name = element("span", { title: listed.source }, listed.source);
+  const [, folder, file] = listed.source.match(/^(.*[\\/])?(.*)$/s);
+  const where = folder && element("small", { className: "muted" }, ` ${folder}`);
+  const name = element("span", { title: listed.source }, file, where);
   const opener = button({}, () => show(listed), name);
   opener.dataset.id = listed.id;
   const remover = { ariaLabel: `Remove ${listed.source}`, title: "Remove" };

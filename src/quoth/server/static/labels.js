@@ -18,7 +18,9 @@ function updateBar() {
   const words = chosen()?.text;
   $("label-bar").hidden = !question || !openDocument();
   $("use").disabled = !words;
-  const hint = words ? `“${shorten(words, 70)}”` : `Select the answer to “${shorten(question ?? "", 70)}”`;
+  const hint = words
+    ? `“${shorten(question ?? "", 40)}” → “${shorten(words, 60)}”`
+    : `Select the answer to “${shorten(question ?? "", 70)}”`;
   if ($("hint").textContent !== hint) $("hint").textContent = hint;
 }
 

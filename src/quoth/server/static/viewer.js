@@ -33,7 +33,7 @@ async function load(listed) {
   const offsets = offsetsOf(text);
   const shown = [];
   let page = 0;
-  for (const [from, to, kind] of blocks) {
+  for (const { start: from, end: to, kind } of blocks) {
     const before = page;
     while (page_starts[page] <= from) page += 1;
     const at = shown.length;
