@@ -6,6 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from quoth.errors import InputError
 
+RIGHT_F1 = 0.5
+"""An answer is right from this token F1 against a gold answer. Confidence is the chance of that."""
+
 
 class Kind(IntEnum):
     """What a block of a document is."""

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from quoth.errors import InputError
-from quoth.evaluation.metrics import RIGHT_F1, f1
+from quoth.evaluation.metrics import f1
 from quoth.models.confidence import Calibration, Evidence, weigh
 from quoth.progress import track
-from quoth.records import Example
+from quoth.records import RIGHT_F1, Example
 
 if TYPE_CHECKING:
     from quoth.reader import Reader
@@ -94,9 +94,7 @@ def fit_confidence(observations: Sequence[Observation], start: Calibration) -> C
     if slope < 0.05:  # the evidence says next to nothing here, but must not be read backwards
         slope = 0.05
         shift = np.log((right.sum() + 1) / ((1 - right).sum() + 1)) - slope * odds.mean()
-    weights = {name: float(slope * weight) for name, weight in start.right.items()}
-    weights["bias"] = weights.get("bias", 0.0) + float(shift)
-    return Calibration(weights, start.answer)
+    return start.rescaled(float(slope), float(shift))
 
 
 def best_f1_threshold(observations: Sequence[Observation], calibration: Calibration) -> Calibration:

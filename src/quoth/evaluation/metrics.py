@@ -8,10 +8,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from quoth.errors import InputError, warn
-from quoth.records import Example
+from quoth.records import RIGHT_F1, Example
 
-RIGHT_F1 = 0.5
-"""An answer is right from this F1 on. A confidence is the probability of that."""
 BINS = 10
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)

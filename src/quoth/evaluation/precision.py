@@ -91,21 +91,17 @@ def promise_precision(
 ) -> Promise:
     """Fit the confidence and a threshold that keeps `precision`, or raise InputError with the reason."""
     check_precision(precision)
-    seen = [(start.confidence(o.evidence), o.evidence, o) for o in observations if o.evidence]
-    confidences, right = [confidence for confidence, _, _ in seen], [o.right for _, _, o in seen]
+    seen = [(start.confidence(o.evidence), o) for o in observations if o.evidence]
+    confidences, right = [confidence for confidence, _ in seen], [o.right for _, o in seen]
     threshold = safe_threshold(confidences, right, precision)
     if threshold is None:
         raise _refusal(confidences, right, precision)
-    # The fit keeps the order of answers, so the same ones pass on its scale. The least confident
-    # of them marks the threshold there.
-    fitted = fit_confidence(observations, start)
-    given = [(evidence, o) for confidence, evidence, o in seen if confidence >= threshold]
-    lowest = min(fitted.confidence(evidence) for evidence, _ in given)
+    given = [o for confidence, o in seen if confidence >= threshold]
     return Promise(
-        replace(fitted, threshold=lowest, precision=precision),
+        fit_confidence(observations, replace(start, threshold=threshold, precision=precision)),
         len(observations),
         len(given),
-        sum(o.right for _, o in given),
+        sum(o.right for o in given),
         sum(o.answerable for o in observations),
-        sum(o.answerable for _, o in given),
+        sum(o.answerable for o in given),
     )

@@ -1,5 +1,6 @@
-"""Builds the ONNX graph of a network. It takes one window at a time, so it needs no padding or mask."""
+"""Builds the ONNX graph of a network. It takes one window at a time, so needs no padding or mask."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,17 @@ from quoth.graph.pruning import quantise_rows
 
 
 class _Builder:
-    """Collects nodes. Values are named by strings; activations are (tokens, width)."""
+    """Collects nodes. Values are named by strings; activations are (tokens, width).
 
-    def __init__(self, network: Network, quantise: bool) -> None:
-        self.network, self.weights, self.quantise = network, network.weights, quantise
+    With `peaks`, the largest size seen of each input channel of each product, the graph is int8.
+    """
+
+    def __init__(self, network: Network, peaks: Mapping[str, Floats] | None = None) -> None:
+        self.network, self.weights, self.peaks = network, network.weights, peaks
         self.nodes: list[Any] = []
         self.constants: list[TensorProto] = []
+        self.product_inputs: dict[str, str] = {}
+        self._smoothed: dict[str, str] = {}
 
     def constant(self, value: ArrayLike) -> str:
         name = f"c{len(self.constants)}"
@@ -33,8 +39,17 @@ class _Builder:
     def linear(self, x: str, part: str, gain: float = 1.0, exact: bool = False) -> str:
         weight = self.weights[f"{part}.weight"] * np.float32(gain)
         bias = self.constant(self.weights[f"{part}.bias"] * np.float32(gain))
-        if exact or not self.quantise:
+        self.product_inputs[part] = x
+        if exact or self.peaks is None:
             return self.op("Gemm", x, self.constant(weight.T), bias)
+        if not part.endswith("mix"):  # attention's output has no outliers to speak of
+            # A few channels are 20 times the rest, and would take most of int8's range. They are
+            # shrunk before quantising, and the weights that read them are grown to match.
+            peaks = self.peaks[part]
+            shrink = np.maximum(peaks / max(float(np.quantile(peaks, 0.97)), 1e-6), 1)
+            if x not in self._smoothed:
+                self._smoothed[x] = self.op("Mul", x, self.constant(1 / shrink))
+            x, weight = self._smoothed[x], weight * shrink
         steps, scale = quantise_rows(weight)
         inputs = x, self.constant(steps.T), self.constant(scale), "", bias
         return self.op("DynamicQuantizeMatMul", *inputs, domain="com.microsoft")
@@ -47,14 +62,15 @@ class _Builder:
         kind, attributes = ACTIVATIONS[name]
         return self.op(kind, x, **attributes)
 
-    def look_up(self, table: Floats, rows: str) -> str:
-        stored = self.constant(table.astype(np.float16) if self.quantise else table)
-        return self.op("Cast", self.op("Gather", stored, rows), to=TensorProto.FLOAT)
+    def reshape(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, self.constant(shape))
 
     def embed(self) -> str:
+        words = self.weights["words.weight"]
+        stored = self.constant(words if self.peaks is None else words.astype(np.float16))
+        x = self.op("Cast", self.op("Gather", stored, "ids"), to=TensorProto.FLOAT)
         table = self.constant(self.weights["positions.weight"])
-        positions = self.op("Slice", table, self.constant([0]), self.op("Shape", "ids"))
-        x = self.op("Add", self.look_up(self.weights["words.weight"], "ids"), positions)
+        x = self.op("Add", x, self.op("Slice", table, self.constant([0]), self.op("Shape", "ids")))
         if (types := self.weights.get("types.weight")) is not None:
             rows = self.op("Min", "types", self.constant(len(types) - 1))
             x = self.op("Add", x, self.op("Gather", self.constant(types), rows))
@@ -66,25 +82,19 @@ class _Builder:
 
         def by_head(part: str, order: list[int], gain: float = 1.0) -> str:
             flat = self.linear(x, f"{layer}.{part}", gain)
-            return self.op(
-                "Transpose", self.op("Reshape", flat, self.constant([0, -1, size])), perm=order
-            )
+            return self.op("Transpose", self.reshape(flat, 0, -1, size), perm=order)
 
-        scores = self.op(
-            "MatMul", by_head("query", [1, 0, 2], size**-0.5), by_head("key", [1, 2, 0])
-        )
-        mixed = self.op("MatMul", self.op("Softmax", scores), by_head("value", [1, 0, 2]))
-        flat = self.op(
-            "Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), self.constant([0, -1])
-        )
+        query, key = by_head("query", [1, 0, 2], size**-0.5), by_head("key", [1, 2, 0])
+        attention = self.op("Softmax", self.op("MatMul", query, key))  # (heads, tokens, tokens)
+        mixed = self.op("MatMul", attention, by_head("value", [1, 0, 2]))
+        flat = self.reshape(self.op("Transpose", mixed, perm=[1, 0, 2]), 0, -1)
         return self.linear(flat, f"{layer}.mix")
 
     def encode(self) -> list[str]:
         states = [self.embed()]
         for layer in range(self.network.layers):
-            x = self.norm(
-                self.op("Add", self.attend(states[-1], layer), states[-1]), f"{layer}.mix_norm"
-            )
+            x = self.op("Add", self.attend(states[-1], layer), states[-1])
+            x = self.norm(x, f"{layer}.mix_norm")
             wide = self.activate(self.linear(x, f"{layer}.up"), self.network.activation)
             x = self.op("Add", self.linear(wide, f"{layer}.down"), x)
             states.append(self.norm(x, f"{layer}.down_norm"))
@@ -95,25 +105,41 @@ class _Builder:
         if "span.weight" in self.weights:
             # A head wider than the encoder reads the last few hidden states, joined in order.
             joined = self.weights["span.weight"].shape[1] // len(self.weights["0.mix.weight"])
-            return self.linear(self.op("Concat", *states[-joined:], axis=1), "span", exact=True)
+            x = self.op("Concat", *states[-joined:], axis=1) if joined > 1 else states[-1]
+            return self.linear(x, "span", exact=True)
         first = self.op("Gather", states[-1], self.constant([0]))
         pooled = self.activate(self.linear(first, "pool", exact=True), self.network.pool_activation)
         return self.linear(pooled, "classify", exact=True)
 
+    def save(self, outputs: list[str], path: Path) -> None:
+        describe = helper.make_tensor_value_info
+        graph = helper.make_graph(
+            self.nodes,
+            "encoder",
+            [describe(name, TensorProto.INT64, ["tokens"]) for name in ("ids", "types")],
+            [describe(name, TensorProto.FLOAT, [None, None]) for name in outputs],
+        )
+        versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=versions, ir_version=10)
+        while self.constants:
+            model.graph.initializer.append(self.constants.pop())
+        # Large models pass protobuf's 2 GB, so the weights are a file of their own.
+        path.with_name("weights.bin").unlink(missing_ok=True)
+        save_model(model, path, save_as_external_data=True, location="weights.bin")
 
-def write_graph(network: Network, quantise: bool, path: Path) -> None:
-    """Write the graph at `path`, with its weights in a file beside it."""
-    builder = _Builder(network, quantise)
-    output = helper.make_tensor_value_info(builder.logits(), TensorProto.FLOAT, ["rows", "columns"])
-    inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT64, ["n"]) for name in ("ids", "types")
-    ]
-    model = helper.make_model(
-        helper.make_graph([], "encoder", inputs, [output]),
-        opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=10,
-    )
-    model.graph.node.extend(builder.nodes)
-    while builder.constants:
-        model.graph.initializer.append(builder.constants.pop())
-    save_model(model, path, save_as_external_data=True, location="weights.bin")
+
+def write_exact(network: Network, path: Path) -> None:
+    """Write the fp32 graph at `path`, with its weights in a file beside it."""
+    builder = _Builder(network)
+    builder.save([builder.logits()], path)
+
+
+def write_int8(network: Network, path: Path, run: Callable[[Path], list[Floats]]) -> None:
+    """Write the int8 graph. `run` gives a graph's outputs for a sample of ordinary text."""
+    probe = _Builder(network)
+    probe.logits()
+    watched = list(dict.fromkeys(probe.product_inputs.values()))
+    probe.save(watched, path)
+    peaks = {name: np.abs(seen).max(axis=0) for name, seen in zip(watched, run(path), strict=True)}
+    builder = _Builder(network, {part: peaks[name] for part, name in probe.product_inputs.items()})
+    builder.save([builder.logits()], path)

@@ -2,17 +2,22 @@
 
 import os
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
 
 import onnxruntime
 
+from quoth.errors import ModelError
+from quoth.graph import sample
 from quoth.graph.cache import cached_graph
 from quoth.graph.checkpoint import Head, read_network, weight_files
 from quoth.graph.threads import usable_cores
+from quoth.records import Options
 from quoth.spans.decoding import Logits
-from quoth.spans.view import Offsets
+from quoth.spans.tokens import Tokeniser
+from quoth.spans.view import Offsets, clean
 
 MOST_THREADS = 8
 """The default's ceiling for one window, which is too small a job to share among more."""
@@ -25,6 +30,24 @@ def become_stream() -> None:
     _stream.alone = True
 
 
+def _open(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.enable_mem_pattern = False  # it would keep a plan for each length
+    # Idle threads of the reader would otherwise spin on the re-ranker's cores.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Without VNNI, signed int8 products saturate; this keeps them exact there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(
+        path,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel is several times slower than the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
+
+
 class Graph:
     """An encoder with its head. It may be called from several threads at once."""
 
@@ -32,22 +55,30 @@ class Graph:
         self,
         folder: Path,
         head: Head,
-        dtype: str = "int8",
-        threads: int | None = None,
+        open_tokeniser: Callable[[Path], Tokeniser],
+        options: Options,
         pruning: Path | None = None,
     ) -> None:
         def write(path: Path) -> None:
-            from quoth.graph.build import write_graph
+            from quoth.graph.build import write_exact, write_int8
             from quoth.graph.pruning import apply_pruning
 
-            network = read_network(folder, head)
-            write_graph(
-                apply_pruning(network, pruning) if pruning else network, dtype == "int8", path
-            )
+            network, tokeniser = read_network(folder, head), open_tokeniser(folder)
+            network = apply_pruning(network, pruning) if pruning else network
+            if tokeniser.tokenizer.get_vocab_size() > len(network.weights["words.weight"]):
+                raise ModelError(f"The tokenizer in {folder} has more tokens than its model.")
+            if options.dtype == "fp32":
+                write_exact(network, path)
+                return
+            texts = (tokeniser.ids(clean(text)) for text in (sample.QUESTION, sample.PASSAGE))
+            ids, types, _ = tokeniser.join(*texts)
+            room = len(network.weights["positions.weight"])
+            inputs = {"ids": ids[:room], "types": types[:room]}
+            write_int8(network, path, lambda probe: _open(probe, 1).run(None, inputs))
 
         sources = [folder / "config.json", *weight_files(folder), *filter(None, [pruning])]
-        self._locate = lambda: cached_graph(sources, f"{head} {dtype}", write)
-        self._threads = threads or min(usable_cores(), MOST_THREADS)
+        self._locate = lambda: cached_graph(sources, f"{head} {options.dtype}", write)
+        self._threads = options.threads or min(usable_cores(), MOST_THREADS)
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
         self._lock = threading.Lock()
         self._session(self._threads)
@@ -55,21 +86,7 @@ class Graph:
     def _session(self, threads: int) -> onnxruntime.InferenceSession:
         with self._lock:
             if threads not in self._sessions:
-                options = onnxruntime.SessionOptions()
-                options.intra_op_num_threads = threads
-                options.log_severity_level = 3
-                options.enable_mem_pattern = False  # it would keep a plan for each length
-                # Idle threads of the reader would otherwise spin on the re-ranker's cores.
-                options.add_session_config_entry("session.force_spinning_stop", "1")
-                # Without VNNI, signed int8 products saturate; this keeps them exact there.
-                options.add_session_config_entry("session.x64quantprecision", "1")
-                self._sessions[threads] = onnxruntime.InferenceSession(
-                    self._locate(),
-                    options,
-                    providers=["CPUExecutionProvider"],
-                    # The fused kernel is several times slower than the two that it replaces.
-                    disabled_optimizers=["SkipLayerNormFusion"],
-                )
+                self._sessions[threads] = _open(self._locate(), threads)
             return self._sessions[threads]
 
     def logits(self, ids: Offsets, types: Offsets) -> Logits:

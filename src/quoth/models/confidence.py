@@ -1,8 +1,8 @@
 """From what the reader saw to the probability that an answer is right."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from math import exp
+from dataclasses import dataclass, field, replace
+from math import exp, log
 
 Evidence = Mapping[str, float]
 """Named measurements of one candidate answer."""
@@ -12,6 +12,10 @@ Weights = dict[str, float]
 def weigh(weights: Weights, evidence: Evidence) -> float:
     """The weighted sum of the evidence."""
     return sum(weight * evidence.get(name, 0.0) for name, weight in weights.items())
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + exp(-max(log_odds, -30)))
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,16 @@ class Calibration:
 
     def confidence(self, evidence: Evidence) -> float:
         """The probability that the answer is right."""
-        return 1 / (1 + exp(-max(weigh(self.right, evidence), -30)))
+        return _chance(weigh(self.right, evidence))
+
+    def rescaled(self, slope: float, shift: float) -> "Calibration":
+        """The same decisions, with the log-odds of being right on another scale."""
+        right = {name: slope * weight for name, weight in self.right.items()}
+        right["bias"] = right.get("bias", 0.0) + shift
+        threshold = self.threshold
+        if threshold is not None and 0 < threshold < 1:
+            threshold = _chance(slope * log(threshold / (1 - threshold)) + shift)
+        return replace(self, right=right, threshold=threshold)
 
     def accepts(self, evidence: Evidence) -> bool:
         """Whether the answer should be given."""

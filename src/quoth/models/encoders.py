@@ -47,7 +47,7 @@ def open_encoder(
     elif not weight_files(folder):
         purpose = "A model with no model.safetensors"
     else:
-        return Graph(folder, head, options.dtype, options.threads, pruning)
+        return Graph(folder, head, open_tokeniser, options, pruning)
     if pruning:
         raise ModelError(f"A pruned model runs on the CPU alone, not on '{options.device}'.")
     require_extra("torch", purpose, "torch", "transformers")

@@ -8,7 +8,7 @@ import transformers
 from numpy.typing import NDArray
 
 from quoth.errors import ModelError
-from quoth.networks.backend import _from_pretrained
+from quoth.networks.backend import from_folder
 from quoth.spans.view import Offsets
 
 
@@ -16,7 +16,7 @@ class AttentionProbe:
     """An encoder without its head, which needs no training for its attention to be read."""
 
     def __init__(self, folder: Path) -> None:
-        model, loading = _from_pretrained(
+        model, loading = from_folder(
             transformers.AutoModel,
             folder,
             dtype=torch.float32,

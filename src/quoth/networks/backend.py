@@ -9,6 +9,7 @@ import transformers
 from tokenizers import Tokenizer
 
 from quoth.errors import ModelError
+from quoth.networks.heads import CONCATENATED, attach_head, stored_head
 from quoth.spans.decoding import Logits
 from quoth.spans.view import Offsets
 
@@ -24,7 +25,7 @@ def place(model: torch.nn.Module, device: str, threads: int | None) -> None:
         raise ModelError(f"The device '{device}' cannot be used: {reason}") from error
 
 
-def _from_pretrained(loader: Any, folder: Path, **options: Any) -> Any:
+def from_folder(loader: Any, folder: Path, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -38,7 +39,7 @@ def _from_pretrained(loader: Any, folder: Path, **options: Any) -> Any:
 
 def convert_tokenizer(folder: Path) -> Tokenizer:
     """The tokenizer of a folder that has only a SentencePiece model."""
-    tokenizer: Tokenizer = _from_pretrained(transformers.AutoTokenizer, folder).backend_tokenizer
+    tokenizer: Tokenizer = from_folder(transformers.AutoTokenizer, folder).backend_tokenizer
     return tokenizer
 
 
@@ -51,9 +52,17 @@ class TorchEncoder:
             if head == "span"
             else transformers.AutoModelForSequenceClassification
         )
-        self._model, loading = _from_pretrained(
-            loader, folder, dtype=torch.float32, weights_only=True, output_loading_info=True
+        joined = getattr(from_folder(transformers.AutoConfig, folder), CONCATENATED, 1)
+        self._model, loading = from_folder(
+            loader,
+            folder,
+            dtype=torch.float32,
+            weights_only=True,
+            output_loading_info=True,
+            ignore_mismatched_sizes=joined > 1,
         )
+        if joined > 1:
+            attach_head(self._model, stored_head(folder / "model.safetensors"), joined)
         if missing := sorted(loading["missing_keys"]):
             raise ModelError(
                 f"The model in {folder} has no trained answer head, or is incomplete: it lacks "

@@ -1,6 +1,7 @@
 """One document with its passages and their terms, in memory or packed for the parse cache."""
 
 import json
+import re
 from collections import Counter
 from functools import cached_property
 from pathlib import PurePath
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quoth.records import Block, Document, Kind
-from quoth.search.passages import Passage, cut_passages, heading_text
+from quoth.search.passages import Passage, cut_passages, headings_above
 from quoth.search.terms import terms
 
 INDEX_VERSION = 1
@@ -44,8 +45,7 @@ class Indexed:
         counts: list[int] = []
         sizes = []
         for passage in self._passages:
-            # The heading counts twice in a section's first passage, which is where it is defined.
-            heading = heading_text(document, passage.heading)[:200]
+            heading = " ".join(headings_above(document, passage))
             counted = Counter(terms(f"{heading} {document.text[passage.start : passage.end]}"))
             found += counted
             counts += counted.values()
@@ -100,4 +100,4 @@ def file_name(entry: Entry) -> str:
     path = PurePath(entry.source)
     while path.suffix.lower() in _FORMATS:
         path = path.with_suffix("")
-    return path.name.replace("_", " ")
+    return re.sub(r"(?<=\d)_(?=\d)", ".", path.name).replace("_", " ")

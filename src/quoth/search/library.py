@@ -13,7 +13,8 @@ from quoth.records import Document
 from quoth.search.bm25 import Bm25
 from quoth.search.index import Entry, file_name
 from quoth.search.naming import Names
-from quoth.search.passages import Passage, passage_view
+from quoth.search.passages import Passage
+from quoth.search.views import passage_view
 from quoth.spans.view import View
 
 _KEPT_VIEWS = 2048
@@ -90,4 +91,4 @@ class Library(Sequence[Document]):
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.entries)
+        return Names(self.entries, self.bm25, self.owners)

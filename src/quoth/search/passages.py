@@ -1,4 +1,4 @@
-"""Cutting a document into passages, and the view of one that a model reads."""
+"""Cutting a document into passages."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ import regex
 
 from quoth.records import Block, Document, Kind
 from quoth.search.sentences import sentences
-from quoth.spans.view import Piece, View, make_view
 
 # In characters. A passage closes once it has ENOUGH, and takes nothing that would pass MOST.
 ENOUGH, MOST = 500, 1000
@@ -18,12 +17,6 @@ _RUN_ON_WORDS, _OVERLAP_WORDS = 240, 64
 
 UNREAD = (Kind.CONTENTS, Kind.RUNNING)
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]++(?:[.,]\d++)*+|\S\p{M}*+")
-_SECTION_NUMBER = regex.compile(
-    r"((chapter|section|article|appendix|part|clause|§)\s*)?"
-    r"((\d{1,3}|[A-Z](?=\.))(\.\d+)*|(?(1)\w+|[IVX]+(?=\.)))[.):]?(\s+|$)",
-    regex.IGNORECASE,
-)
-_ITEM_NUMBER = regex.compile(r"(\d{1,3}(\.\d+)*[.)]|\(?\w\)|[-*•])\s+")
 
 
 class Passage(NamedTuple):
@@ -33,6 +26,8 @@ class Passage(NamedTuple):
     end: int
     heading: int
     """The index of the heading block that it stands under, or -1."""
+    parent: int = -1
+    """Likewise, of the heading above that one."""
 
 
 def block_at(document: Document, offset: int) -> int:
@@ -65,10 +60,14 @@ def cut_passages(document: Document) -> list[Passage]:
         return [Passage(start, end, -1)]
 
     passages: list[Passage] = []
-    heading, has_body = -1, True
+    outline = [-1, -1]  # the headings in force, outermost first
+    has_body = True
     for number, block in blocks:
         is_heading = block.kind == Kind.HEADING
-        heading = number if is_heading else heading
+        if is_heading:
+            while outline[-1] >= 0 and document.blocks[outline[-1]].level >= block.level:
+                outline.pop()
+            outline.append(number)
         for start, end in _units(text, block):
             last = passages[-1] if passages else None
             if last is None:
@@ -80,9 +79,9 @@ def cut_passages(document: Document) -> list[Passage]:
                 wanted = last.end - last.start < ENOUGH or leads_in
                 joins = not is_heading and wanted and end - last.start <= MOST
             if last and joins:
-                passages[-1] = Passage(last.start, end, heading)
+                passages[-1] = Passage(last.start, end, outline[-1], outline[-2])
             else:
-                passages.append(Passage(start, end, heading))
+                passages.append(Passage(start, end, outline[-1], outline[-2]))
             has_body = not is_heading
     return passages
 
@@ -95,29 +94,10 @@ def heading_text(document: Document, index: int) -> str:
     return " ".join(document.text[block.start : block.end].split())
 
 
-def _label_length(text: str, block: Block) -> int:
-    pattern = {Kind.HEADING: _SECTION_NUMBER, Kind.LIST_ITEM: _ITEM_NUMBER}.get(block.kind)
-    label = pattern and pattern.match(text, block.start, block.end)
-    return len(label[0]) if label else 0
-
-
-def passage_view(document: Document, passage: Passage, name: str = "") -> View:
-    """The passage after its document's `name` and its heading. Section numbers cannot be quoted."""
-    text = document.text
-    pieces: list[Piece] = []
-    previous_text = ""
-    for block in document.blocks[
-        block_at(document, passage.start) : block_at(document, passage.end - 1) + 1
-    ]:
-        start, end = max(block.start, passage.start), min(block.end, passage.end)
-        if block.kind in UNREAD or text[start:end] == previous_text:
-            continue
-        body = min(block.start + _label_length(text, block), end)
-        if start < body:
-            pieces.append(Piece(start, body, quotable=False))
-        pieces.append(Piece(max(start, body), end))
-        previous_text = text[start:end]
-    lead = [name] if name else []
-    if passage.heading >= 0 and document.blocks[passage.heading].start < passage.start:
-        lead.append(heading_text(document, passage.heading)[:200])
-    return make_view(text, pieces, ". ".join(lead))
+def headings_above(document: Document, passage: Passage) -> list[str]:
+    """The passage's heading and the one above that, where they are not in the passage itself."""
+    return [
+        heading_text(document, index)[:200]
+        for index in (passage.parent, passage.heading)
+        if index >= 0 and document.blocks[index].start < passage.start
+    ]

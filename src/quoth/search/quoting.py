@@ -58,7 +58,10 @@ def _blocks_around(document: Document, index: int) -> tuple[int, int]:
 
     previous = own
     for block in (b for b in blocks[index + 1 : index + 100] if b.kind not in UNREAD):
-        follows = block.kind in _RUNS or (is_open(previous) and previous.kind not in _RUNS)
+        if previous.kind in _RUNS:  # steps go on, each with a line that leads into its code
+            follows = block.kind in _RUNS or text[block.end - 1] == ":"
+        else:
+            follows = block.kind in _RUNS or is_open(previous) or text[block.end - 1] == ":"
         if block.kind == Kind.HEADING or not follows or block.end - low > LONGEST_EXCERPT:
             break
         high, previous = block.end, block

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from quoth.records import RIGHT_F1
 from quoth.spans.tokens import Tokens
 from quoth.spans.windows import Window
 
@@ -16,8 +17,6 @@ T = TypeVar("T")
 
 EDGES = 10
 """How many starts and how many ends of a window are paired."""
-RIGHT_F1 = 0.5
-"""An answer with this token F1 against a gold answer is right."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,10 @@ class Piece(NamedTuple):
     start: int
     end: int
     quotable: bool = True
+    label: str = ""
+    """Read before the piece, as a table cell is after its column's name."""
+    follows_on: bool = False
+    """It is in the same sentence as the piece before."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +107,9 @@ def make_view(text: str, pieces: Iterable[Piece], lead: str = "") -> View:
             continue
         if previous:
             # Readers have seen few line breaks, so a full stop is what keeps two pieces apart.
-            add_filler(". " if previous[-1].isalnum() else " ")
+            add_filler((", " if piece.follows_on else ". ") if previous[-1].isalnum() else " ")
+        if piece.label:
+            add_filler(f"{clean(piece.label)}: ")
         parts.append(
             (part, starts + piece.start, ends + piece.start, number if piece.quotable else -1)
         )
