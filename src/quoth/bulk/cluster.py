@@ -5,9 +5,10 @@ import logging
 import os
 import re
 import secrets
+import sys
 import warnings
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,6 @@ from quoth.records import Options
 LOCAL = "local"
 BLOCK_QUESTIONS = 32
 """About how many questions a worker takes at once, and so what its death costs."""
-_RETRIES = 10
-"""Ray's default is no limit, under which a file that kills its worker would never end the run."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +99,7 @@ def connected(address: str, cpus: int) -> Iterator[None]:
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # it would upload the working folder
     }
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Ray Data's own actors trip an "error"
     if address == LOCAL:
         os.environ |= {
             # Despite its name, this is what makes Ray bind to loopback on Linux too.
@@ -143,7 +143,8 @@ def answer_on_cluster(
     has_paths = Path(options.model).is_dir() or any(isinstance(b.source, Path) for b in batches)
     items = [{"block": block} for block in blocks(batches)]
     cpus = cluster.workers * threads if cluster.workers else max(usable_cores(), threads)
-    with connected(cluster.address, cpus):
+    # Ray tells of a worker's death on standard output.
+    with redirect_stdout(sys.stderr), connected(cluster.address, cpus):
         import ray
 
         resources = ray.cluster_resources()
@@ -160,7 +161,6 @@ def answer_on_cluster(
             compute=ray.data.ActorPoolStrategy(size=workers),
             num_cpus=threads,
             num_gpus=int(on_gpu),
-            max_task_retries=_RETRIES,
         )
         for finished in replies.iter_batches(batch_size=None, prefetch_batches=0):
             for reply in map(json.loads, finished["reply"]):

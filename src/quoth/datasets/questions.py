@@ -18,6 +18,8 @@ _MARKER = re.compile(
     r"([-*+•◦–]\s+(\[[ xX]\]\s+)?|•|\(?Q?\d{1,3}([.)]\s+|[.)](?=[^\W\d])|[:,;\t]\s*(?!\d))|Q:\s*)"
 )
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_RECORD = re.compile(rf"^(?:{_QUOTED.pattern}[ ,;]*$|.*)", re.MULTILINE)
+"""A line, or a spreadsheet's cell that runs over several."""
 _TITLE = re.compile(r"[^?]*\bquestions\b[^?]*|question:?", re.IGNORECASE)
 _MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')
 
@@ -61,6 +63,10 @@ def _entries(text: str, path: Path) -> Iterator[tuple[str, str]]:
             return _listed(lines, number + 1, path)
         if "question" in names:
             return _column(text, path)
+    filled = [cells for line in lines if (cells := line.strip(_PADDING))]
+    has_columns = any(all(re.search(rf"{mark}\S", line) for line in filled) for mark in ",;")
+    if len(filled) > 1 and has_columns and not all(map(_MARKER.match, filled)):
+        return _column(text, path)  # which says what the header lacks
     return _listed(lines, 0, path)
 
 
@@ -71,8 +77,10 @@ def _column(text: str, path: Path) -> Iterator[tuple[str, str]]:
 
 def _listed(lines: list[str], first: int, path: Path) -> Iterator[tuple[str, str]]:
     started = bool(first)
-    for number, line in enumerate(lines[first:], first + 1):
-        where, line = f"{path}, line {number}", line.strip(_PADDING)
+    number = first + 1
+    for record in _RECORD.finditer("\n".join(lines[first:])):
+        where, line = f"{path}, line {number}", record[0].strip(_PADDING)
+        number += 1 + record[0].count("\n")
         if not line or _COMMENT.match(line):
             continue
         if marker := _MARKER.match(line):
