@@ -1,0 +1,1 @@
+"""Fine-tuning and pre-training: recipes, data, the loop, and the run folders that they fill."""
