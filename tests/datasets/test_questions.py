@@ -65,7 +65,7 @@ def test_a_question_is_not_taken_for_decoration(tmp_path, question):
     [
         ("\n", "is empty"),
         ("# nothing\n???\n", "holds no questions"),
-        (f"{A},Bo\n", "line 1 has several columns"),
+        (f"{A},Bo\n{C}", "line 1 has several columns"),
         ("id,owner\n1,Bo\n", "header row"),
         (f"{A}\nrent\tBo\n", "line 2 has several columns"),
         pytest.param(f"{A}\n{'why ' * 6000}", "line 2: The question is too long", id="long"),
@@ -75,4 +75,4 @@ def test_a_question_is_not_taken_for_decoration(tmp_path, question):
 )
 def test_what_is_not_a_list_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, content)
+        read(tmp_path, content, "questions.csv")

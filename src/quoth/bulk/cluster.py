@@ -153,7 +153,7 @@ def answer_on_cluster(
         room = resources.get("GPU", 0) if on_gpu else resources.get("CPU", 0) // threads
         workers = min(cluster.workers or max(int(room), 1), len(items))
         replies = ray.data.from_items(items, override_num_blocks=len(items)).map(
-            Worker,  # type: ignore[arg-type]
+            Worker,
             fn_constructor_args=(
                 replace(options, threads=threads),
                 str(Path.cwd()) if has_paths else None,

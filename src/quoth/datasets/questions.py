@@ -65,7 +65,7 @@ def _entries(text: str, path: Path) -> Iterator[tuple[str, str]]:
             return _column(text, path)
     filled = [cells for line in lines if (cells := line.strip(_PADDING))]
     has_columns = any(all(re.search(rf"{mark}\S", line) for line in filled) for mark in ",;")
-    if len(filled) > 1 and has_columns and not all(map(_MARKER.match, filled)):
+    if path.suffix.lower() == ".csv" and has_columns and not all(map(_MARKER.match, filled)):
         return _column(text, path)  # which says what the header lacks
     return _listed(lines, 0, path)
 
