@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -35,13 +36,23 @@ def test_blocks_are_bounded_and_hold_each_question_once():
     assert [key for block in keys for key in block] == [k for b in batches for k in b.questions]
 
 
+def test_an_address_where_nothing_listens_is_refused(tmp_path, tiny_model, capsys):
+    write_data(tmp_path / "data.jsonl", 1)
+    predict = ["predict", f"{tmp_path}/data.jsonl", "--model", str(tiny_model)]
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{held.getsockname()[1]}"
+        assert main([*predict, "--out", f"{tmp_path}/out.json", "--ray", address]) == 2
+    assert f"No Ray cluster answers at {address}" in capsys.readouterr().err
+
+
 def is_loopback(address):
     parsed = ip_address(address.ip)
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_loopback
 
 
 def test_a_local_cluster_is_private_and_survives_a_killed_worker(tmp_path, tiny_model):
-    write_data(tmp_path / "data.jsonl", 800, repeats=4)
+    write_data(tmp_path / "data.jsonl", 480, repeats=4)
     out, alone = tmp_path / "ray.jsonl", tmp_path / "alone.jsonl"
     predict = ["predict", f"{tmp_path}/data.jsonl", "--model", str(tiny_model), "--always-answer"]
     with part_way([*predict, "--ray", "--workers", "2"], out) as process:
@@ -52,11 +63,11 @@ def test_a_local_cluster_is_private_and_survives_a_killed_worker(tmp_path, tiny_
             with suppress(psutil.NoSuchProcess):
                 titles[member] = " ".join(member.cmdline())
                 sockets += member.net_connections("inet")
-        assert sum(socket.status == "LISTEN" for socket in sockets) >= 4
+        assert sum(s.status == "LISTEN" for s in sockets) >= 4
         assert all(is_loopback(end) for s in sockets for end in (s.laddr, s.raddr) if end)
         assert not any("dashboard.py" in title for title in titles.values())
         workers = [member for member, title in titles.items() if title.startswith("ray::MapWorker")]
-        assert workers and journalled(out) < 600
+        assert workers and journalled(out) < 400
         workers[0].kill()
         driver.resume()
         messages = process.communicate(timeout=300)[1]

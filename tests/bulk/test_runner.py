@@ -7,6 +7,7 @@ import pytest
 
 from quoth.bulk.journal import journal_path
 from quoth.bulk.runner import run
+from quoth.errors import QuothError
 from quoth.records import Options
 from tests.tiny import CORPUS, make_model
 
@@ -24,7 +25,7 @@ def job(tmp_path, tiny_model):
     def full_disk(rows):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(QuothError, match="No space left on device. Make room"):
         run(pairs, out, full_disk, options)
     entries = map(json.loads, journal_path(out).read_text().splitlines())
     journal_path(out).write_text(

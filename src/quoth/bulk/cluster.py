@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import secrets
+import socket
 import sys
 import warnings
 from collections.abc import Generator, Iterable, Iterator
@@ -91,9 +92,23 @@ def blocks(batches: Iterable[Batch]) -> Iterator[str]:
     yield json.dumps(block)
 
 
+def _check_reachable(address: str) -> None:
+    """Ray itself would try a mistyped address for over ten minutes."""
+    host, _, port = address.rpartition(":")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except (OSError, OverflowError, UnicodeError) as error:
+        raise InputError(
+            f"No Ray cluster answers at {address} ({error}). Name the address that `ray start` "
+            "printed on the head node."
+        ) from error
+
+
 @contextmanager
 def connected(address: str, cpus: int) -> Iterator[None]:
     """Join the cluster at `address`, or start a private one of `cpus` that calls nowhere."""
+    if ":" in address:
+        _check_reachable(address)
     # Ray reads these as it loads, and its processes inherit them.
     os.environ |= {
         "RAY_USAGE_STATS_ENABLED": "0",

@@ -4,6 +4,7 @@ Each line is `[key, row]` in JSON. A key covers all that its row depends on, so 
 inputs, options or releases is never found.
 """
 
+import errno
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
-from quoth.errors import InputError
+from quoth.errors import InputError, QuothError
 
 Row = dict[str, Any]
 
@@ -71,6 +72,12 @@ def open_journal(out: Path) -> Iterator[Journal]:
         with path.open("a+b") as file:
             yield Journal(file)
         path.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise QuothError(
+            f"Cannot write {out}: {error.strerror}. Make room, and run the same command to go on."
+        ) from error
     finally:
         with suppress(OSError):
             if not path.stat().st_size:
