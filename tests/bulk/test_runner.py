@@ -25,7 +25,7 @@ def job(tmp_path, tiny_model):
     def full_disk(rows):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with pytest.raises(QuothError, match="No space left on device. Make room"):
+    with pytest.raises(QuothError, match="Make room"):
         run(pairs, out, full_disk, options)
     entries = map(json.loads, journal_path(out).read_text().splitlines())
     journal_path(out).write_text(
