@@ -117,6 +117,14 @@ class Example:
     """Empty for an unanswerable question; None for one that is not labelled."""
     title: str | None = None
     """Names the document that the context comes from, so that splits keep a document whole."""
+    document: Document | None = None
+    """The context with its headings, tables and pages, where the data set keeps them."""
+
+    @property
+    def source(self) -> Document | str:
+        """What to put the question to."""
+        document = self.document
+        return document if document and document.text == self.context else self.context
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,15 +4,26 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+LABELS_FILE = "quoth-labels.jsonl"
+"""Where the web page keeps labels by default. It is never taken for one of a folder's documents."""
 
 
 def cache_folder() -> Path:
     """The folder of Quoth's caches: `QUOTH_CACHE`, or the user's cache folder. It may not exist."""
     return Path(os.environ.get("QUOTH_CACHE") or platformdirs.user_cache_path("quoth"))
+
+
+def _flush(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager
@@ -29,11 +40,12 @@ def staged(target: Path) -> Iterator[Path]:
         yield draft
         for path in draft.rglob("*") if draft.is_dir() else [draft]:
             if path.is_file():
-                with path.open("r+b") as file:
-                    os.fsync(file.fileno())
+                _flush(path, os.O_RDWR)
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
+        with suppress(OSError):  # Windows cannot open a folder
+            _flush(target.parent, os.O_RDONLY)
     finally:
         if draft.is_dir():
             shutil.rmtree(draft, ignore_errors=True)

@@ -10,7 +10,7 @@ from quoth.bulk.journal import Row
 from quoth.errors import DocumentError, InputError
 from quoth.graph.threads import usable_cores
 from quoth.reader import Reader
-from quoth.records import Options, Result
+from quoth.records import Document, Options, Result
 from quoth.search.library import Library
 from quoth.search.loading import as_library
 
@@ -22,7 +22,7 @@ _QUEUED_PER_STREAM = 8
 class Batch:
     """Questions for one text or file, each under its key in the journal."""
 
-    source: str | Path
+    source: str | Path | Document
     questions: dict[str, str]
 
 

@@ -16,9 +16,10 @@ from typing import Any
 
 from quoth.bulk.answering import Answerer, Batch
 from quoth.bulk.journal import Row
+from quoth.datasets import structure
 from quoth.errors import InputError, QuothError, QuothWarning, require_extra, warn
 from quoth.graph.threads import usable_cores
-from quoth.records import Options
+from quoth.records import Document, Options
 
 LOCAL = "local"
 BLOCK_QUESTIONS = 32
@@ -42,6 +43,16 @@ class Cluster:
         require_extra("ray", "--ray", "ray", "pyarrow")
 
 
+def _sent(source: str | Path | Document) -> Any:
+    if isinstance(source, Document):
+        return structure.pack(source), source.source, source.text
+    return str(source)
+
+
+def _received(sent: Any) -> str | Document:
+    return sent if isinstance(sent, str) else structure.unpack(*sent) or sent[-1]
+
+
 class Worker:
     """One of Ray's workers. It loads the model once, and turns blocks of batches into rows."""
 
@@ -61,7 +72,7 @@ class Worker:
                 os.chdir(self._folder)
             self._answerer = Answerer(self._options)
         batches = (
-            Batch(Path(source) if is_file else source, questions)
+            Batch(Path(source) if is_file else _received(source), questions)
             for source, is_file, questions in json.loads(block)
         )
         return list(self._answerer.answer(batches))
@@ -80,7 +91,7 @@ class Worker:
 
 def blocks(batches: Iterable[Batch]) -> Iterator[str]:
     """The batches as JSON, the small ones joined and the large ones split."""
-    block: list[tuple[str, bool, dict[str, str]]] = []
+    block: list[tuple[Any, bool, dict[str, str]]] = []
     for batch in batches:
         questions = list(batch.questions.items())
         for first in range(0, len(questions), BLOCK_QUESTIONS):
@@ -88,7 +99,7 @@ def blocks(batches: Iterable[Batch]) -> Iterator[str]:
             if len(part) + sum(len(taken) for *_, taken in block) > BLOCK_QUESTIONS:
                 yield json.dumps(block)
                 block = []
-            block.append((str(batch.source), isinstance(batch.source, Path), part))
+            block.append((_sent(batch.source), isinstance(batch.source, Path), part))
     yield json.dumps(block)
 
 

@@ -25,7 +25,7 @@ def predict(data: Path, out: Path, options: Options, cluster: Cluster | None = N
                 failures.append(f"id {example.id}: {row['error']}")
             yield {"id": example.id, **row}
 
-    pairs = [(example.question, example.context) for example in examples]
+    pairs = [(example.question, example.source) for example in examples]
     run(pairs, out, lambda rows: write_predictions(out, named(rows)), options, cluster)
     if failures:
         warn(

@@ -16,11 +16,11 @@ from quoth.bulk.cluster import Cluster, answer_on_cluster
 from quoth.bulk.journal import Journal, Row, open_journal
 from quoth.errors import InputError, warn
 from quoth.models.catalogue import locate_for
-from quoth.models.folder import _MODEL_FILES, SETTINGS, ModelFiles
+from quoth.models.folder import MODEL_FILES, SETTINGS, ModelFiles
 from quoth.progress import track
-from quoth.records import Options
+from quoth.records import Document, Options
 
-Pair = tuple[str, str | Path]
+Pair = tuple[str, str | Path | Document]
 """A question, and the text or file to ask."""
 
 _FIRST_LINE_SECONDS, _LINE_SECONDS = 10, 60
@@ -74,7 +74,7 @@ def run(
 
 def _model_parts(model: ModelFiles) -> list[Path]:
     folders = filter(None, (model.folder, model.partner, model.classifier))
-    names = (*_MODEL_FILES, SETTINGS)
+    names = (*MODEL_FILES, SETTINGS)
     parts = {path for folder in folders for name in names for path in folder.glob(name)}
     return [path.resolve() for path in (*sorted(parts), model.pruning) if path]
 
@@ -92,7 +92,7 @@ def _keys(pairs: Sequence[Pair], fingerprint: str) -> list[str]:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     @cache
-    def of_source(source: str | Path) -> str:
+    def of_source(source: str | Path | Document) -> str:
         return digest(fingerprint, _stamp(source) if isinstance(source, Path) else source)
 
     return [digest(of_source(source), question) for question, source in pairs]
@@ -100,7 +100,7 @@ def _keys(pairs: Sequence[Pair], fingerprint: str) -> list[str]:
 
 def _unanswered(pairs: Sequence[Pair], keys: list[str], journal: Journal) -> list[Batch]:
     """What the journal lacks, by source, so that each source is parsed once."""
-    questions: dict[str | Path, dict[str, str]] = {}
+    questions: dict[str | Path | Document, dict[str, str]] = {}
     for key, (question, source) in zip(keys, pairs, strict=True):
         if key not in journal.places:
             questions.setdefault(source, {})[key] = question

@@ -10,9 +10,10 @@ from typing import Any
 
 from quoth.datasets.offsets import place
 from quoth.datasets.rows import Row, field_name
+from quoth.datasets.structure import unpack
 from quoth.datasets.values import as_flag, as_offset, as_text
 from quoth.errors import InputError, warn
-from quoth.records import Example, Gold
+from quoth.records import Document, Example, Gold
 
 
 class _Note(Enum):
@@ -21,6 +22,7 @@ class _Note(Enum):
     CONTRADICTED = "questions marked unanswerable that have answers, which were kept"
     UNLABELLED = "answerable questions with no answer text, taken as not labelled"
     NO_CONTEXT = "questions with an empty context"
+    EDITED = "labels whose document was edited, and is read as plain text"
     RENAMED = "repeated ids, given the endings #2, #3 and so on"
     BLANK = "rows left out for having no question"
     HEADER = "stray header rows left out"
@@ -30,6 +32,7 @@ def to_examples(rows: Iterable[Row], source: str) -> list[Example]:
     """The examples of `rows`. One warning counts each kind of flaw, and names its first case."""
     notes: defaultdict[_Note, list[str]] = defaultdict(list)
     contexts: dict[str, str] = {}
+    documents: dict[tuple[str | None, str], Document | None] = {}
     examples = []
     for row in rows:
         where, fields = row
@@ -44,9 +47,14 @@ def to_examples(rows: Iterable[Row], source: str) -> list[Example]:
         name = as_text(fields.get("id", ""), "id", where).strip() or _made_id(question, context)
         title = as_text(fields.get("title", ""), "title", where).strip() or None
         answers, flaws = _answers(row, context)
+        if packed := fields.get("quoth_structure"):
+            if (title, context) not in documents:
+                documents[title, context] = unpack(packed, title or "text", context)
+            flaws += [] if documents[title, context] else [_Note.EDITED]
+        document = documents.get((title, context))
         for flaw in flaws if context.strip() else [*flaws, _Note.NO_CONTEXT]:
             notes[flaw].append(f"id {name}")
-        examples.append(Example(name, question.strip(), context, answers, title))
+        examples.append(Example(name, question.strip(), context, answers, title, document))
     if not examples:
         raise InputError(f"{source} holds no questions.")
     for index, name in _renamings(examples):

@@ -13,6 +13,8 @@ from quoth.datasets.values import as_text
 from quoth.errors import InputError, warn
 
 VERSION = 1
+SHARED = ("context", "quoth_structure")
+"""The fields that `context_of` stands for."""
 
 
 def without_torn_line(data: bytes, path: Path) -> bytes:
@@ -48,7 +50,7 @@ def replay(rows: Iterable[Row]) -> list[Row]:
                     f"{where} takes its context from {earlier!r}, but no earlier row has that id. "
                     "Put that row back, or give this one a 'context'."
                 )
-            fields["context"] = kept[positions[earlier]].fields.get("context")
+            fields |= {key: kept[positions[earlier]].fields.get(key) for key in SHARED}
         position = positions.setdefault(as_text(fields.get("id"), "id", where), len(kept))
         kept[position : position + 1] = [row]
     return kept

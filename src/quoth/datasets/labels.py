@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from quoth.datasets import label_log
+from quoth.datasets import label_log, structure
 from quoth.datasets.examples import to_examples
 from quoth.datasets.files import json_values, read_bytes
 from quoth.datasets.rows import Row
@@ -20,9 +20,9 @@ from quoth.errors import InputError
 from quoth.records import Document, Example, Gold
 from quoth.spans.edges import word_edges
 from quoth.spans.questions import tidy
-from quoth.storage import staged
+from quoth.storage import LABELS_FILE, staged
 
-DEFAULT_FILE = Path("quoth-labels.jsonl")
+DEFAULT_FILE = Path(LABELS_FILE)
 _LONGEST_WORD = 100
 
 
@@ -35,7 +35,7 @@ def make_label(question: str, document: Document, span: tuple[int, int] | None) 
     key = f"{tidy(question).casefold()}\0{document.text}"
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     answers = () if span is None else (_whole_words(document.text, *span),)
-    return Example(name, question.strip(), document.text, answers, document.source)
+    return Example(name, question.strip(), document.text, answers, document.source, document)
 
 
 def _whole_words(text: str, start: int, end: int) -> Gold:
@@ -80,6 +80,7 @@ class LabelFile:
             "question": label.question,
             "answers": {"text": [g.text for g in golds], "answer_start": [g.start for g in golds]},
             "context": label.context,
+            "quoth_structure": label.document and structure.pack(label.document),
         }
         with self._writing():
             if self._appendable:
@@ -145,7 +146,8 @@ class LabelFile:
 
 def _line(fields: dict[str, Any], holders: dict[str, str]) -> bytes:
     """A row, which names an earlier one if `holders` knows one with its context."""
-    short = {key: value for key, value in fields.items() if key not in ("context", "context_of")}
     holder = holders.get(fields["context"])
-    short |= {"context_of": holder} if holder else {"context": fields["context"]}
+    left_out = ("context_of", *(label_log.SHARED if holder else ()))
+    short = {key: value for key, value in fields.items() if key not in left_out}
+    short |= {"context_of": holder} if holder else {}
     return json.dumps(short).encode() + b"\n"

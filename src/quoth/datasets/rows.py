@@ -25,6 +25,7 @@ _SPELLINGS = {
     "detected_answers": ("detectedanswers",),
     "quoth_labels": ("quothlabels",),
     "context_of": ("contextof",),
+    "quoth_structure": ("quothstructure",),
 }
 _FIELDS = {
     spelling: (rank, field)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quoth.errors import warn
+from quoth.storage import LABELS_FILE
 
 _HIDDEN = (".", "~$")  # Office names its lock files ~$...
-_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
+_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", LABELS_FILE}
 
 
 def walk(folder: Path) -> Iterator[Path]:

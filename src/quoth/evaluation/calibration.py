@@ -44,7 +44,7 @@ def observe(reader: "Reader", examples: Sequence[Example]) -> list[Observation]:
     def one(example: Example) -> Observation:
         golds = [gold.text for gold in example.answers or ()]
         try:
-            attempt = reader.attempt(example.question, library(example.context))
+            attempt = reader.attempt(example.question, library(example.source))
         except InputError:
             attempt = None
         if attempt is None:

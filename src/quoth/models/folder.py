@@ -13,7 +13,7 @@ from quoth.storage import staged, write_whole
 FORMAT = 1
 SETTINGS = "quoth.json"
 PRUNING, PARTNER, CLASSIFIER = "pruning.safetensors", "partner", "classifier"
-_MODEL_FILES = (
+MODEL_FILES = (
     "config.json",
     "*token*.json",
     "vocab.*",
@@ -110,7 +110,7 @@ def save_copy(files: ModelFiles, out: Path) -> None:
         ):
             if source:
                 (draft / name).mkdir()
-                for path in {path for pattern in _MODEL_FILES for path in source.glob(pattern)}:
+                for path in {path for pattern in MODEL_FILES for path in source.glob(pattern)}:
                     shutil.copyfile(path, draft / name / path.name)
         if files.pruning:
             shutil.copyfile(files.pruning, draft / PRUNING)

@@ -7,9 +7,9 @@ from typing import Any
 
 from quoth.datasets.predictions import Prediction
 from quoth.evaluation import bootstrap
-from quoth.evaluation.metrics import RIGHT_F1, Bin, Grade, grade, labelled, reliability
+from quoth.evaluation.metrics import Bin, Grade, grade, labelled, reliability
 from quoth.evaluation.summary import Cutoff, given_answers, risk_coverage, summarise
-from quoth.records import Example
+from quoth.records import RIGHT_F1, Example
 from quoth.reports import breakdown
 from quoth.reports.breakdown import Group, Tally
 from quoth.reports.page import write_page

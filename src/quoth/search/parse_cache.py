@@ -26,6 +26,11 @@ PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, used INTEGER, size INTEGER,
     checksum INTEGER, notes TEXT, summary BLOB, postings BLOB, body BLOB)
 """
+_EVICT = """
+DELETE FROM files WHERE rowid IN (SELECT id FROM (
+    SELECT rowid AS id, SUM(size) OVER (ORDER BY used DESC, rowid DESC) AS held FROM files
+) WHERE held > ?)
+"""
 
 
 def documents_folder() -> Path:
@@ -64,6 +69,7 @@ class ParseCache:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._file.touch(mode=0o600)
             self._database = sqlite3.connect(self._file)
+            self._database.execute("PRAGMA synchronous = OFF")  # each row has its own checksum
             if not self._database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 self._database.executescript(_SCHEMA)
 
@@ -112,11 +118,9 @@ class ParseCache:
                     database.executemany(
                         "REPLACE INTO files VALUES (?,?,?,?,?,?,?,?,?)", self._pending
                     )
-                    database.execute(
-                        """DELETE FROM files WHERE rowid IN (SELECT id FROM (SELECT rowid AS id,
-                        SUM(size) OVER (ORDER BY used DESC, rowid DESC) AS held FROM files) WHERE held > ?)""",
-                        (self._most_bytes,),
-                    )
+                if self._file.stat().st_size > self._most_bytes:
+                    with self._database as database:
+                        database.execute(_EVICT, (self._most_bytes * 0.8,))
         self._pending, self._used, self._saved = [], [], time.monotonic()
 
     def close(self) -> None:

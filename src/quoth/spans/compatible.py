@@ -98,7 +98,7 @@ def find_answers(
     encoding = tokeniser.tokenizer.encode(
         _SURROGATE.sub("\ufffd", context), add_special_tokens=False
     )
-    ids, offsets = tokeniser._plain(encoding.ids), encoding.offsets
+    ids, offsets = tokeniser.plain(encoding.ids), encoding.offsets
     if not len(ids):
         return [Scored(score=float(rules.handle_impossible_answer), start=0, end=0, answer="")]
     opening, closing = _token_places(encoding, rules.align_to_words)

@@ -50,14 +50,15 @@ class Tokeniser:
         self._framing = set(np.concatenate(self._ids).tolist())
         self._unknown = tokenizer.token_to_id("<unk>") or 0
 
-    def _plain(self, ids: list[int]) -> Offsets:
+    def plain(self, ids: list[int]) -> Offsets:
+        """The ids of some text, with any that would frame a pair made unknown."""
         if not self._framing.isdisjoint(ids):
             ids = [self._unknown if token in self._framing else token for token in ids]
         return np.array(ids, np.int64)
 
     def ids(self, text: str) -> Offsets:
         """The ids of `text`, with no special tokens."""
-        return self._plain(self.tokenizer.encode(text, add_special_tokens=False).ids)
+        return self.plain(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def tokens(self, view: View) -> Tokens:
         """The tokens of a view, placed in the original text."""
@@ -85,7 +86,7 @@ class Tokeniser:
         if len(real := (view.pieces >= 0).nonzero()[0]):
             word_last = real[np.maximum(real.searchsorted(word_last, "right") - 1, 0)]
         return Tokens(
-            self._plain(encoding.ids), view.starts[word_first], view.ends[word_last], pieces
+            self.plain(encoding.ids), view.starts[word_first], view.ends[word_last], pieces
         )
 
     def join(self, question: Offsets, passage: Offsets) -> tuple[Offsets, Offsets, int]:

@@ -11,7 +11,7 @@ from quoth.errors import InputError
 from quoth.progress import track
 from quoth.records import Example
 from quoth.search.library import Library
-from quoth.search.loading import as_library
+from quoth.search.loading import Source, as_library
 from quoth.search.passages import Passage
 from quoth.search.terms import key_terms
 from quoth.search.views import passage_view
@@ -60,13 +60,13 @@ class Labeller:
         self._library = lru_cache(maxsize=256)(self._parse)
 
     @staticmethod
-    def _parse(context: str) -> tuple[Library, list[Passage]]:
+    def _parse(context: Source) -> tuple[Library, list[Passage]]:
         library = as_library(context)
         return library, [library.passage(n)[1] for n in range(library.passage_count)]
 
     def label(self, example: Example) -> list[Labelled]:
         """The question's windows; none if it has an answer that no window can hold."""
-        library, passages = self._library(example.context)
+        library, passages = self._library(example.source)
         question = tidy(example.question)
         ids = self._tokeniser.ids(question)[: self._longest]
 

@@ -106,7 +106,8 @@ def add_routes(app: FastAPI, shelf: Shelf, labels: LabelFile) -> None:
         for name in filter(shelf.holds, [*served, *among]):
             if shelf.entry(name).document.text == label.context:
                 return Json(listed(shelf, name))
-        return Json(listed(shelf, shelf.add(parse_text(label.context, _source(label)))))
+        document = label.document or parse_text(label.context, _source(label))
+        return Json(listed(shelf, shelf.add(document)))
 
     @app.delete("/labels/{id}", status_code=204)
     def remove_label(id: str) -> None:

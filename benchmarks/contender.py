@@ -1,0 +1,189 @@
+"""One reader of the speed benchmark, in a process of its own: a job on stdin, results on stdout.
+
+The peers' environment has no Quoth, so this file imports each reader only when it is asked for.
+"""
+
+import json
+import os
+import resource
+import sys
+import time
+from importlib import metadata
+from pathlib import Path
+
+MODEL = "deepset/tinyroberta-squad2"
+REVISION = "12b287c9df677e28b07f0a023850dba68c997dbf"
+LONGEST_ANSWER = 30
+
+
+class Quoth:
+    packages = ("quoth", "onnxruntime")
+
+    def __init__(self, job, model="default"):
+        from quoth import Reader
+
+        self.make = lambda **options: Reader(model, threads=job["threads"], **options)
+        self.reader, self.forced_reader = self.make(), None
+
+    def ask(self, question, context):
+        best = self.reader.ask(question, context).best
+        return best.text if best else ""
+
+    def forced(self, question, context):
+        self.forced_reader = self.forced_reader or self.make(always_answer=True)
+        return self.forced_reader.ask(question, context).best.text
+
+
+class Pipeline:
+    """The Transformers 4.57 pipeline, over torch or OpenVINO."""
+
+    packages = ("transformers", "torch")
+
+    def __init__(self, job, dtype):
+        import torch
+        from transformers import pipeline
+
+        torch.set_num_threads(job["threads"])
+        self.start(pipeline("question-answering", MODEL, revision=REVISION, dtype=dtype))
+
+    def start(self, qa):
+        self.qa, self.outputs, decode = qa, None, qa.postprocess
+        self.decode = decode
+
+        def keep(outputs, **options):
+            self.outputs = outputs
+            return decode(outputs, **options)
+
+        qa.postprocess = keep
+
+    def ask_all(self, pairs, batch_size=1):
+        questions = [{"question": question, "context": context} for question, context in pairs]
+        options = {"max_answer_len": LONGEST_ANSWER, "handle_impossible_answer": True}
+        return self.qa(questions, batch_size=batch_size, **options)
+
+    def ask(self, question, context):
+        return self.ask_all([(question, context)])["answer"]
+
+    def forced(self, question, context):
+        """Decodes the logits of the last `ask` again, without the option to abstain."""
+        return self.decode(self.outputs, max_answer_len=LONGEST_ANSWER)["answer"]
+
+
+class OpenVino(Pipeline):
+    packages = ("optimum-intel", "openvino", "nncf", "transformers", "torch")
+
+    def __init__(self, job, hint):
+        from optimum.intel import OVModelForQuestionAnswering
+        from transformers import AutoTokenizer, pipeline
+
+        folder = Path(job["work"]) / "openvino-int8"
+        tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
+        if not (folder / "openvino_model.xml").exists():
+            self.quantise(tokenizer, job["calibration"], folder)
+        settings = {"INFERENCE_PRECISION_HINT": hint, "INFERENCE_NUM_THREADS": job["threads"]}
+        model = OVModelForQuestionAnswering.from_pretrained(folder, ov_config=settings)
+        self.start(pipeline("question-answering", model=model, tokenizer=tokenizer))
+
+    @staticmethod
+    def quantise(tokenizer, pairs, folder):
+        from datasets import Dataset
+        from optimum.intel import (
+            OVConfig,
+            OVModelForQuestionAnswering,
+            OVQuantizationConfig,
+            OVQuantizer,
+        )
+
+        model = OVModelForQuestionAnswering.from_pretrained(MODEL, revision=REVISION, export=True)
+        rows = [dict(tokenizer(*pair, truncation=True, max_length=384)) for pair in pairs]
+        OVQuantizer.from_pretrained(model).quantize(
+            calibration_dataset=Dataset.from_list(rows),
+            ov_config=OVConfig(quantization_config=OVQuantizationConfig()),
+            save_directory=folder,
+        )
+
+
+class Haystack:
+    packages = ("haystack-ai", "transformers", "torch", "accelerate")
+
+    def __init__(self, job):
+        import torch
+        from haystack import Document
+        from haystack.components.readers import ExtractiveReader
+
+        torch.set_num_threads(job["threads"])
+        self.document, self.reader = Document, ExtractiveReader(model=MODEL, top_k=1)
+        self.reader.warm_up()
+
+    def ask(self, question, context):
+        self.answers = self.reader.run(question, [self.document(content=context)])["answers"]
+        return max(self.answers, key=lambda answer: answer.score).data or ""
+
+    def forced(self, question, context):
+        return next((answer.data for answer in self.answers if answer.data), "")
+
+
+READERS = {
+    "quoth": Quoth,
+    "quoth-unpruned": lambda job: Quoth(job, MODEL),
+    "quoth-accurate": lambda job: Quoth(job, "accurate"),
+    "openvino-f32": lambda job: OpenVino(job, "f32"),
+    "openvino-bf16": lambda job: OpenVino(job, "bf16"),
+    "transformers-fp32": lambda job: Pipeline(job, "float32"),
+    "transformers-bf16": lambda job: Pipeline(job, "bfloat16"),
+    "haystack": Haystack,
+}
+
+
+def installed_megabytes(names):
+    """The size of these distributions and all that they need, as installed."""
+    from packaging.requirements import Requirement
+
+    seen, waiting = {}, list(names)
+    while waiting:
+        found = metadata.distribution(waiting.pop())
+        if found.name not in seen:
+            seen[found.name] = sum(file.size or 0 for file in found.files)
+            needs = map(Requirement, found.requires or [])
+            waiting += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+    return sum(seen.values()) / 1e6
+
+
+def measure(reader, job):
+    results = {"sets": {}}
+    for pair in job["warm_up"]:
+        reader.ask(*pair)
+    for name, pairs in job["sets"].items():
+        rows = results["sets"][name] = []
+        for pair in pairs:
+            began = time.perf_counter()
+            answer = reader.ask(*pair)
+            seconds = time.perf_counter() - began
+            rows.append([seconds, answer, answer or reader.forced(*pair)])
+    results["bulk"] = {}
+    for size in job["batch_sizes"] if hasattr(reader, "ask_all") else []:
+        reader.ask_all(job["warm_up"], size)
+        began = time.perf_counter()
+        reader.ask_all(job["bulk"], size)
+        results["bulk"][size] = len(job["bulk"]) / (time.perf_counter() - began)
+    return results
+
+
+def main():
+    job = json.load(sys.stdin)
+    output = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # some peers print
+    reader = READERS[job["reader"]](job)
+    reader.ask(*job["warm_up"][0])
+    results = {
+        "first_answer_at": time.time(),
+        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+        "versions": {name: metadata.version(name) for name in reader.packages},
+        "install": installed_megabytes(reader.packages),
+    }
+    with output:
+        json.dump(results | measure(reader, job), output)
+
+
+if __name__ == "__main__":
+    main()

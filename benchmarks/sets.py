@@ -1,0 +1,46 @@
+"""The parts of the public data that are fitted on, and the parts that are only reported on."""
+
+from collections.abc import Container
+from pathlib import Path
+
+from quoth.datasets import read_examples
+from quoth.errors import collected_warnings
+from quoth.records import Example
+
+FILES = {
+    "squad-dev": "squad2/dev.json",
+    "squad-test": "squad2/test.json",
+    "squad-train": "squad2/train-part.json",
+    "new-wiki": "domains/shifts-new-wiki.json",
+    "reddit": "domains/shifts-reddit.json",
+    "policy": "domains/policyqa-dev.json",
+    "covid": "long/covidqa-half.json",
+}
+# Contexts are numbered from 0, and dealt out by their remainder on division by 4.
+PRUNE, CALIBRATE, REPORT, ALL = (0,), (2,), (1, 3), (0, 1, 2, 3)
+
+
+def examples(data: Path, name: str, part: Container[int] = ALL) -> list[Example]:
+    """The questions of one data set whose context is in `part`."""
+    with collected_warnings():
+        found = read_examples(data / FILES[name])
+    numbers: dict[str, int] = {}
+    return [e for e in found if numbers.setdefault(e.context, len(numbers)) % 4 in part]
+
+
+def spread(found: list[Example], count: int | None) -> list[Example]:
+    """Up to `count` examples, evenly spaced."""
+    if not count or count >= len(found):
+        return found
+    return [found[number * len(found) // count] for number in range(count)]
+
+
+def misplaced(questions: list[Example], documents: list[Example]) -> list[Example]:
+    """Each question put to one of the unrelated documents, where it has no answer."""
+    contexts = list(dict.fromkeys(example.context for example in documents))
+    return [
+        Example(
+            example.id, example.question, contexts[number * len(contexts) // len(questions)], ()
+        )
+        for number, example in enumerate(questions)
+    ]
