@@ -55,8 +55,10 @@ def test_a_long_context_keeps_only_its_most_misleading_empty_windows():
     paragraphs = [f"The rent ends in May, for the {n}th term. " * 16 for n in range(30)]
     paragraphs[7] += "The ferry is at Pelham Quay."
     paragraphs[20] += "The ferry was lost."
-    rows = labeller().label(example("\n\n".join(paragraphs), "Pelham Quay"))
-    assert [bool(row.start) for row in rows] == [True] + [False] * EMPTY_WINDOWS
+    context = "\n\n".join(paragraphs)
+    assert len(labeller().label(example(context, ""))) == EMPTY_WINDOWS
+    rows = labeller().label(example(context, "Pelham Quay"))
+    assert [bool(row.start) for row in rows] == [True, False]
     assert (
         "ferry was lost"
         in rows[1].example.context[rows[1].passage.starts[0] : rows[1].passage.ends[-1]]

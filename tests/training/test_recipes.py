@@ -31,7 +31,10 @@ def test_later_options_override_earlier_ones():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
-    ['extends = "paper-05"\r\n# café\r\nEpochs = 5\r\n', '{"extends": "paper-05", "epochs": 5}'],
+    [
+        'extends = "paper-05"\r\n# café\r\nEpochs =\u00a05\r\n',
+        '{"extends": "paper-05", "epochs": 5}',
+    ],
 )
 def test_a_recipe_file_as_people_save_it(tmp_path, text, encoding):
     (tmp_path / "mine.txt").write_bytes(text.encode(encoding))
@@ -52,3 +55,11 @@ def test_a_recipe_file_as_people_save_it(tmp_path, text, encoding):
 def test_a_bad_setting_is_explained(setting, message):
     with pytest.raises(InputError, match=message):
         resolve(sets=[setting])
+
+
+@pytest.mark.parametrize("text", ["", "# epochs = 2", "[2]"])
+def test_a_recipe_file_with_no_settings_is_refused(tmp_path, text):
+    path = tmp_path / ("mine.json" if text == "[2]" else "mine.toml")
+    path.write_text(text)
+    with pytest.raises(InputError, match="holds no settings"):
+        resolve(str(path))

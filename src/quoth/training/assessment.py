@@ -52,13 +52,14 @@ def assess(
     run: Run, recipe: Recipe, examples: Sequence[Example], start: str | None, device: str
 ) -> dict[str, Any]:
     """Calibrate the run's draft, and score it and the reader it began as, as users run them."""
+    if not examples:
+        _calibrate(run, recipe, [])
+        return {}
     run.say(f"Answering the {len(examples):,} validation questions.")
     reader = _reader(run.draft, device)
     seen = observe(reader, examples)
     calibration = _calibrate(run, recipe, seen)
     write_settings(replace(reader.files.settings, calibration=calibration), run.draft / SETTINGS)
-    if not examples:
-        return {}
 
     systems = {"after": _predictions(examples, seen, calibration or Calibration())}
     if start:

@@ -20,7 +20,8 @@ from quoth.spans.tokens import Tokeniser, Tokens
 from quoth.spans.windows import Limits, Window, cut_windows, label_window, passage_room
 
 EMPTY_WINDOWS = 2
-"""How many windows without the answer a question keeps: the best ranked, which mislead most."""
+"""The windows without an answer that a question keeps, or one fewer beside those that have it.
+They are the best ranked, which mislead most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,7 @@ class Labeller:
         if len(passages) > 1:
             order = np.argsort(-library.bm25.scores(key_terms(question)), kind="stable").tolist()
         empty = (row for n in order for row in of(n) if not row.start and not _may_answer(row))
-        return found + list(islice(empty, EMPTY_WINDOWS))
+        return found + list(islice(empty, EMPTY_WINDOWS - bool(found)))
 
     def can_ask(self, example: Example) -> bool:
         """Whether a reader would take the question."""

@@ -98,6 +98,7 @@ class _Supervisor(TrainerCallback):
             control.should_training_stop |= self._judge.gives_up(_scores(state))
         late = from_leader(lambda: time.monotonic() - self._saved > SAVE_SECONDS)
         control.should_save = due or late
+        args.save_only_model = control.should_training_stop  # the optimiser is twice its size
 
     def _score(self) -> float:
         with torch.no_grad(), self._trainer.accelerator.autocast():

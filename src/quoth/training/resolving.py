@@ -52,14 +52,14 @@ def read_recipe(name: str) -> Values:
     path = Path(name).expanduser()
     if not path.is_file():
         return _shipped(name.lower())
-    text = decode(path.read_bytes(), name)
+    text = decode(path.read_bytes(), name).replace("\u00a0", " ")  # as pasted from a web page
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
         values = json.loads(text) if is_json else tomllib.loads("\n".join(text.splitlines()))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
-    if not isinstance(values, dict):
-        raise InputError(f'{name} should hold settings, such as {{"epochs": 2}}.')
+    if not values or not isinstance(values, dict):
+        raise InputError(f"{name} holds no settings. Give some, such as epochs or model.")
     return _extended(values, name)
 
 
