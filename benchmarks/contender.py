@@ -141,8 +141,8 @@ def installed_megabytes(names):
 
     seen, waiting = {}, list(names)
     while waiting:
-        found = metadata.distribution(waiting.pop())
-        if found.name not in seen:
+        found = next(iter(metadata.distributions(name=waiting.pop())), None)
+        if found and found.name not in seen:
             seen[found.name] = sum(file.size or 0 for file in found.files)
             needs = map(Requirement, found.requires or [])
             waiting += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]

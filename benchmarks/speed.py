@@ -1,4 +1,4 @@
-"""Quoth beside its peers: each in a process of its own, warmed up, on the same questions and threads."""
+"""Quoth beside its peers: each in its own process, warmed up, on the same questions and threads."""
 
 import json
 import os
@@ -66,7 +66,8 @@ def set_line(name, found, rows):
     forced = np.mean([f1(row[2], gold) for row, gold in zip(rows, golds, strict=True) if gold])
     median, worst = np.percentile(seconds, [50, 99]) * 1000
     return (
-        f"  {name:<11}{len(rows):>5} questions {1 / seconds.mean():>8.2f} /s   median {median:>7.1f} ms   "
+        f"  {name:<11}{len(rows):>5} questions {1 / seconds.mean():>8.2f} /s   "
+        f"median {median:>7.1f} ms   "
         f"p99 {worst:>7.1f} ms   F1 {100 * free:.2f}   must answer {100 * forced:.2f}"
     )
 

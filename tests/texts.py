@@ -1,5 +1,7 @@
 """Awkward text for property tests, and the check that a quote keeps promise 1."""
 
+from itertools import pairwise
+
 import regex
 from hypothesis import strategies as st
 
@@ -71,7 +73,7 @@ def check_answers(text, answers):
         assert 0 <= answer.start - answer.excerpt_start <= len(answer.excerpt) - len(answer.text)
         assert 0 <= answer.confidence <= 1
     places = sorted((answer.start, answer.end) for answer in answers)
-    assert all(first[1] <= second[0] for first, second in zip(places, places[1:], strict=False))
+    assert all(first[1] <= second[0] for first, second in pairwise(places))
     assert len({answer.text for answer in answers}) == len(answers)
     confidences = [answer.confidence for answer in answers]
     assert confidences == sorted(confidences, reverse=True)

@@ -16,8 +16,9 @@ from quoth.models.confidence import Calibration, Evidence
 from quoth.models.reranker import Reranker
 from quoth.models.span_model import open_model
 from quoth.records import Answer, Options, Result
+from quoth.search.candidates import Candidate
 from quoth.search.evidence import measure
-from quoth.search.finding import Candidate, Search
+from quoth.search.finding import Search
 from quoth.search.library import Library
 from quoth.search.loading import Source, as_library
 from quoth.search.quoting import quote_answer, quote_passage
@@ -37,7 +38,7 @@ class Reader:
     """Answers questions by quoting documents. One reader may be used from several threads.
 
     Args:
-        model: "default", "accurate", a Hugging Face name, or a model folder.
+        model: "default", "fast", "accurate", a Hugging Face name, or a model folder.
         min_confidence: Give no answer whose confidence is below this.
         always_answer: Never abstain.
         read_all: Read every passage, in place of the most promising ones.
@@ -72,14 +73,14 @@ class Reader:
         self.calibration = self.files.settings.calibration or Calibration()
         if not self.files.settings.calibration:
             warn(
-                f"The model '{self.options.model}' has no calibration of its own, so its confidence "
-                "is a rough estimate. `quoth calibrate` fits one to your labelled questions."
+                f"The model '{self.options.model}' has no calibration of its own, so its "
+                "confidence is a rough estimate. `quoth calibrate` fits one to labelled questions."
             )
         if min_confidence is not None:
             self.calibration = replace(self.calibration, threshold=min_confidence)
 
     def ask(self, question: str, source: Source, top_k: int = 1) -> Result:
-        """Answer from a text (`str`), a file or folder (`Path`), loaded documents, or a list of those.
+        """Answer from text (`str`), a file or folder (`Path`), loaded documents, or a list.
 
         `top_k` asks for up to that many different answers. It never changes the best one.
         """
@@ -88,7 +89,7 @@ class Reader:
         search = self._search(question, source)
         attempts = self._attempts(search)
         best = next(attempts, None)
-        counts = len(search.best), search.library.passage_count
+        counts = search.passages_read, search.library.passage_count
         if best is None or not (
             self.options.always_answer or self.calibration.accepts(best.evidence)
         ):
@@ -130,7 +131,7 @@ class Reader:
         return ThreadPoolExecutor(self.streams, "quoth", become_stream)
 
     def attempt(self, question: str, source: Source) -> Attempt | None:
-        """The best answer whether or not `ask` would give it; None only for a source with no text."""
+        """The best answer whether or not `ask` would give it; None if there is no text."""
         return next(self._attempts(self._search(question, source)), None)
 
     def _search(self, question: str, source: Source) -> Search:
@@ -147,7 +148,7 @@ class Reader:
 
         for candidate in distinct(search.candidates(), place):
             span = candidate.span
-            evidence = measure(span, candidate.relevance, whole)
+            evidence = measure(search, candidate)
             confidence = self.calibration.confidence(evidence)
             document, passage = library.passage(candidate.passage)
             yield Attempt(

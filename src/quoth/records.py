@@ -37,7 +37,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One file's text. Its blocks are in order, do not overlap, and cover all but space and rules."""
+    """One file's text. Its blocks are in order and apart, and cover all but space and rules."""
 
     source: str
     text: str
@@ -73,7 +73,7 @@ class Answer(Quote):
     confidence: float
     """The estimated probability that the answer is right."""
     excerpt: str
-    """The sentence around the answer, or the paragraph, list or code that the question calls for."""
+    """The sentence around the answer, or the paragraph, list or code that was asked for."""
     excerpt_start: int
 
 
@@ -132,7 +132,7 @@ class Options:
     """How a reader reads."""
 
     model: str = "default"
-    """The reader: default, accurate, a Hugging Face name, or a model folder."""
+    """The reader: default, fast, accurate, a Hugging Face name, or a model folder."""
     min_confidence: float | None = None
     """Give no answer whose confidence is below this, from 0 to 1."""
     always_answer: bool = False

@@ -18,6 +18,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("QUOTH_CACHE") or platformdirs.user_cache_path("quoth"))
 
 
+def file_stamp(stat: os.stat_result) -> str:
+    """What changes whenever a file does, even if its size and date are put back."""
+    return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+
 def _flush(path: Path, mode: int) -> None:
     descriptor = os.open(path, mode)
     try:

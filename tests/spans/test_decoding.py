@@ -27,13 +27,11 @@ def test_the_margin_is_against_no_answer():
 
 
 def test_near_identical_spans_support_each_other():
-    # Words 0-2 and 1-2 each have 0.3; word 4 alone has 0.4.
-    low, third, more = -30, np.log(0.3), np.log(0.4)
-    best = spans(
-        [0, third, third, low, low, more], [0, low, low, 0, low, 0], pieces=[0, 0, 0, 1, 1]
-    )[0]
-    assert best.end == 5
-    assert best.share == pytest.approx(0.6)
+    # Words 0-2 have 0.4, words 1-2 have 0.3, and so has word 4 alone.
+    low, less, more = -30, np.log(0.3), np.log(0.4)
+    best = spans([0, more, less, low, low, less], [0, low, low, 0, low, 0], [0, 0, 0, 1, 1])[0]
+    assert (best.start, best.end) == (0, 5)
+    assert best.share == pytest.approx(0.7)
 
 
 @given(st.data())

@@ -19,6 +19,7 @@ from quoth.models.catalogue import locate_for
 from quoth.models.folder import MODEL_FILES, SETTINGS, ModelFiles
 from quoth.progress import track
 from quoth.records import Document, Options
+from quoth.storage import file_stamp
 
 Pair = tuple[str, str | Path | Document]
 """A question, and the text or file to ask."""
@@ -82,8 +83,7 @@ def _model_parts(model: ModelFiles) -> list[Path]:
 def _stamp(path: Path) -> tuple[object, ...]:
     """A file's name, and what changes whenever it does."""
     with suppress(OSError):
-        stat = path.stat()
-        return str(path), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+        return str(path), file_stamp(path.stat())
     return (str(path),)
 
 

@@ -1,4 +1,4 @@
-"""The `quoth` command. Each subcommand is the `run` of one module here, imported when it is called."""
+"""The `quoth` command. Each subcommand is the `run` of one module here, imported on demand."""
 
 import os
 import sys

@@ -40,7 +40,8 @@ def run(data: Path, /, *, precision: float, out: Path, reading: Reading = DEFAUL
     print(
         f"Threshold: {promise.calibration.threshold:.3f}. On questions like these, a precision of "
         f"{precision} holds with {1 - RISK:.0%} probability.\n"
-        f"Answered: {promise.answered / promise.questions:.1%} of {promise.questions:,} questions, and "
+        f"Answered: {promise.answered / promise.questions:.1%} of {promise.questions:,} "
+        "questions, and "
         f"{promise.answerable_answered / promise.answerable:.1%} of the answerable ones.\n"
         f"Right: {promise.right / promise.answered:.1%} of those answers.\n"
         f"Use it with: --model {out}"

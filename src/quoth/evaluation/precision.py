@@ -18,7 +18,7 @@ from quoth.models.confidence import Calibration
 
 RISK = 0.1
 _STEPS = 200
-_SHARES = {0.95: 0.15, 0.9: 0.3, 0.8: 0.2, 0.6: 0.15, 0.3: 0.1, 0.0: 0.1}
+_SHARES = {0.98: 0.1, 0.95: 0.1, 0.9: 0.3, 0.8: 0.2, 0.6: 0.1, 0.3: 0.1, 0.0: 0.1}
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _refusal(confidences: list[float], right: list[bool], precision: float) -> I
     advice = (
         "too few to rule out luck. Label more questions, or ask for less"
         if rates[best] > precision
-        else "the best that any threshold gives. Ask for less, or train the model with `quoth train`"
+        else "the best that any threshold gives. Ask for less, or fine-tune with `quoth train`"
     )
     return InputError(
         f"{opening}: {rates[best]:.0%} of the {best + needed} most confident answers are right, "
@@ -89,7 +89,7 @@ def _refusal(confidences: list[float], right: list[bool], precision: float) -> I
 def promise_precision(
     observations: Sequence[Observation], start: Calibration, precision: float
 ) -> Promise:
-    """Fit the confidence and a threshold that keeps `precision`, or raise InputError with the reason."""
+    """Fit the confidence and a threshold that keeps `precision`, or raise InputError."""
     check_precision(precision)
     seen = [(start.confidence(o.evidence), o) for o in observations if o.evidence]
     confidences, right = [confidence for confidence, _ in seen], [o.right for _, o in seen]

@@ -1,4 +1,4 @@
-"""Builds the ONNX graph of a network. It takes one window at a time, so needs no padding or mask."""
+"""Builds the ONNX graph of a network. It takes one window at a time, so needs no padding."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -143,3 +143,14 @@ def write_int8(network: Network, path: Path, run: Callable[[Path], list[Floats]]
     peaks = {name: np.abs(seen).max(axis=0) for name, seen in zip(watched, run(path), strict=True)}
     builder = _Builder(network, {part: peaks[name] for part, name in probe.product_inputs.items()})
     builder.save([builder.logits()], path)
+
+
+def write_largest_product(path: Path) -> None:
+    """Write a graph whose int8 product is as large as can be. It gives 1 unless that saturates."""
+    weights = {
+        "mix.weight": np.full((64, 64), 1 / 64, np.float32),
+        "mix.bias": np.zeros(64, np.float32),
+    }
+    builder = _Builder(Network(weights, 0, 0, "", "", 0.0), peaks={})
+    ones = builder.op("Gather", builder.constant(np.ones((1, 64), np.float32)), "ids")
+    builder.save([builder.linear(ones, "mix")], path)

@@ -1,4 +1,4 @@
-"""Built graphs, kept on disk. An entry appears whole, and is checked each time that it is opened."""
+"""Built graphs, kept on disk. An entry appears whole, and is checked whenever it is opened."""
 
 import atexit
 import hashlib
@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from quoth.errors import warn
-from quoth.storage import cache_folder, staged
+from quoth.storage import cache_folder, file_stamp, staged
 
 GRAPH_VERSION = 2
 """Raise this whenever the same weights would give another graph."""
@@ -28,9 +28,7 @@ def _identity(path: Path) -> str:
     real = path.resolve()
     if "blobs" in real.parts[-3:-1] and len(real.name) >= 40:
         return real.name  # the hub's cache names a file by its content
-    # Hashing the weights would add a second to each start. No write leaves the change time alone.
-    stat = real.stat()
-    return f"{real} {stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    return f"{real} {file_stamp(real.stat())}"  # hashing the weights would slow each start
 
 
 def _checksum(entry: Path) -> bytes:
@@ -68,7 +66,7 @@ def _fill(entry: Path, write: Callable[[Path], None]) -> None:
 
 
 def cached_graph(sources: Iterable[Path], variant: str, write: Callable[[Path], None]) -> Path:
-    """The graph made from the files `sources`, calling `write(path)` if it is missing or damaged."""
+    """The graph of the files `sources`. Calls `write(path)` if it is missing or damaged."""
     key = "\n".join([str(GRAPH_VERSION), variant, *map(_identity, sources)])
     entry = graphs_folder() / hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
     if not _is_whole(entry):

@@ -78,7 +78,7 @@ def read_network(folder: Path, head: Head) -> Network:
     )
     if any(f"{name}.weight" not in tensors for name in heads.values()):
         raise ModelError(
-            f"The model in {folder} has no trained {'answer' if head == 'span' else 'classification'} "
+            f"The model in {folder} has no trained {'answer' if head == 'span' else 'class'} "
             "head. Name a question-answering model, or fine-tune this one with `quoth train`."
         )
     try:

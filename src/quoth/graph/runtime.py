@@ -3,10 +3,12 @@
 import os
 import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
 
+import numpy as np
 import onnxruntime
 
 from quoth.errors import ModelError
@@ -30,15 +32,29 @@ def become_stream() -> None:
     _stream.alone = True
 
 
-def _open(path: Path, threads: int) -> onnxruntime.InferenceSession:
+@cache
+def _saturates() -> bool:
+    """Whether this CPU's int8 products overflow, as they do on x86 without VNNI."""
+
+    def write(path: Path) -> None:
+        from quoth.graph.build import write_largest_product
+
+        write_largest_product(path)
+
+    session = _open(cached_graph([], "largest product", write), 1)
+    nothing = np.zeros(4, np.int64)
+    return bool(session.run(None, {"ids": nothing, "types": nothing})[0].min() < 0.99)
+
+
+def _open(path: Path, threads: int, unsigned: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it would keep a plan for each length
     # Idle threads of the reader would otherwise spin on the re-ranker's cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Without VNNI, signed int8 products saturate; this keeps them exact there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if unsigned:  # exact on any CPU, but 1.7 times slower where signed weights would have done
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(
         path,
         options,
@@ -86,7 +102,7 @@ class Graph:
     def _session(self, threads: int) -> onnxruntime.InferenceSession:
         with self._lock:
             if threads not in self._sessions:
-                self._sessions[threads] = _open(self._locate(), threads)
+                self._sessions[threads] = _open(self._locate(), threads, _saturates())
             return self._sessions[threads]
 
     def logits(self, ids: Offsets, types: Offsets) -> Logits:

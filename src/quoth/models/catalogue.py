@@ -32,6 +32,7 @@ class Entry:
 
 CATALOGUE = {
     "default": Entry(TINY, "default"),
+    "fast": Entry(TINY, "fast"),
     "accurate": Entry(BASE, "accurate", partner=TINY),
     TINY: Entry(TINY, "tinyroberta"),
     BASE: Entry(BASE, "roberta-base"),
@@ -72,4 +73,5 @@ def locate(name: str) -> ModelFiles:
 
 def locate_for(options: Options) -> ModelFiles:
     """The files to read with. Pruning only pays on a CPU, so elsewhere the default is unpruned."""
-    return locate(TINY if options.model == "default" and options.device != "cpu" else options.model)
+    unpruned = options.model in ("default", "fast") and options.device != "cpu"
+    return locate(TINY if unpruned else options.model)

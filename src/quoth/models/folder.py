@@ -37,7 +37,7 @@ class Settings:
     partner: bool = False
     """Logits are averaged with those of the model in `partner/`."""
     classifier: bool = False
-    """The model in `classifier/` decides whether there is an answer. Its class 1 is "impossible"."""
+    """The model in `classifier/` says whether there is an answer; class 1 is "impossible"."""
     calibration: Calibration | None = None
 
 

@@ -36,7 +36,7 @@ class SpanModel:
         return ids
 
     def read(self, question: Offsets, passage: View) -> Iterator[Span]:
-        """The passage's spans, best first. The model runs now; later spans are decoded on demand."""
+        """The passage's spans, best first. The model runs now; spans are decoded on demand."""
         tokens = self.tokeniser.tokens(passage)
         found = []
         for window in cut_windows(self.tokeniser, question, tokens, self.limits):

@@ -3,29 +3,69 @@
 Nothing here counts passages or matches, so repeating a passage changes none of it.
 """
 
+import re
 from math import log
 
 from quoth.models.confidence import Evidence
-from quoth.spans.decoding import Span
+from quoth.search.candidates import Candidate
+from quoth.search.finding import Search
+from quoth.search.terms import key_terms, term, words
+from quoth.spans.questions import is_open_ended, wants_block
 
-RELEVANT, UNRELATED = 6.0, -4.0
-"""The re-ranker's logits above which a passage is plainly on the question, and below which it is not."""
+RELEVANT, UNRELATED = 6.0, -3.0
+"""The re-ranker's logits above which a passage is plainly on the question, and below which not."""
+
+DOUBTS = (
+    "searched",
+    "searched_lead",
+    "searched_spread",
+    "searched_length",
+    "irrelevance",
+    "unrelated",
+    "hollow",
+    "unknown",
+    "wrong_number",
+)
+"""Measured only in a search. They may only lower the confidence, since repeating a short text
+enough times turns reading it into a search."""
+
+_PERSONAL = re.compile(r" (?:[Ii]|[Mm]y|me|[Yy]our?)[ ']")
 
 
-def measure(span: Span, relevance: float | None, wants_block: bool) -> Evidence:
-    """The evidence for a span. `relevance` is None for a text that is short enough to read whole."""
+def _informality(text: str) -> float:
+    """From 0 to 1, by how often the text says "I" or "you". Readers doubt such text unduly."""
+    return min(len(_PERSONAL.findall(text)) * 200 / (len(text) + 1), 1.0)
+
+
+def measure(search: Search, candidate: Candidate) -> Evidence:
+    """The evidence for one candidate."""
+    library, span, relevance = search.library, candidate.span, candidate.relevance
     evidence = {
         "bias": 1.0,
         "margin": span.margin,
         "lead": max(span.margin, 0.0),
+        "null": span.null,
         "log_share": log(max(span.share, 1e-6)),
         "log_length": log(span.tokens),
-        "block": float(wants_block),
     }
-    if relevance is not None:
-        evidence |= {
-            "searched": 1.0,
-            "irrelevance": max(RELEVANT - relevance, 0.0),
-            "unrelated": max(UNRELATED - relevance, 0.0),
-        }
-    return evidence
+    if relevance is None:
+        return evidence | {"informal": _informality(library.view(candidate.passage).text)}
+    missing = search.missing_terms(candidate.passage)
+    title = library.entries[library.owner(candidate.passage)].title or ""
+    missing.difference_update(key_terms(title))
+    numbers = {term(word) for word in words(search.question) if word[0].isdigit()}
+    open_ended = is_open_ended(search.question)
+    return evidence | {
+        "searched": 1.0,
+        "searched_lead": evidence["lead"],
+        "searched_margin": span.margin,
+        "searched_spread": min(-evidence["log_share"], 2.0),
+        "searched_length": evidence["log_length"],
+        "irrelevance": max(RELEVANT - relevance, 0.0),
+        "unrelated": max(UNRELATED - relevance, 0.0),
+        "hollow": float(candidate.hollow and not open_ended),
+        "unknown": float(any(not len(library.bm25.holders(each)) for each in missing)),
+        "wrong_number": float(bool(missing & numbers)),
+        "block": float(wants_block(search.question)),
+        "open_ended": float(open_ended),
+    }

@@ -1,39 +1,43 @@
-"""The search for one question's answer: which passages to rank and read, and when to stop."""
+"""The search for one question's answer: which passages to rate and read, and when to stop.
+
+The constants were chosen on `benchmarks/real_questions/tune.jsonl` and on the COVID-QA papers
+that are not reported on. `benchmarks.real_files` and `benchmarks.accuracy` measure them.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from heapq import merge
+from dataclasses import replace
+from functools import cached_property
+from heapq import merge, nlargest
 from itertools import chain, islice
-
-import numpy as np
 
 from quoth.models.reranker import Reranker
 from quoth.models.span_model import SpanModel
 from quoth.progress import track
+from quoth.search.candidates import Candidate, appraise, margin_weight
 from quoth.search.library import Library
-from quoth.search.terms import key_terms
+from quoth.search.passages import block_at
+from quoth.search.quoting import sentence_around
+from quoth.search.ranking import rank, unrepeated
+from quoth.search.terms import key_terms, terms
+from quoth.search.views import passage_view
 from quoth.spans.decoding import Span
+from quoth.spans.questions import is_open_ended
 
 FEW = 3
-SHORTLIST, WIDE = 8, 32
-MOST_READ = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """A span, and the passage that it is in."""
-
-    passage: int
-    span: Span
-    relevance: float | None
-
-    @property
-    def score(self) -> float:
-        return self.span.margin + 2 * (self.relevance or 0.0)
+"""A document of this many passages is read whole, with no ranking."""
+_MOST_READ = 3
+_DEPTHS = ((5.0, 5, 0.6), (0.0, 8, 0.4), (-100.0, 32, 0.0))
+"""Once a passage is this relevant: how many to rate in all, down to what share of the top BM25."""
+_RELEVANCE_WEIGHT, _BM25_WEIGHT, _SENTENCE_WEIGHT = 3.0, 10.0, 2.5
+"""In a score: of a passage's relevance, its share of the top BM25, and a sentence's relevance."""
+_USUAL_MARGIN = 15.0
+"""That of a plain answer. The answer is settled when no unread passage could win with this."""
+_SPANS_TRIED, _WITHIN_REACH = 5, 12.0
+_WORTH_SHOWING = -8.0
 
 
 class Search:
-    """One question put to one library. What it reads never depends on how many answers are wanted."""
+    """One question put to one library. What it reads never depends on `top_k`."""
 
     def __init__(
         self, question: str, library: Library, model: SpanModel, reranker: Reranker
@@ -41,47 +45,126 @@ class Search:
         self.question, self.library = question, library
         self._model, self._reranker = model, reranker
         self._ids = model.encode_question(question)
-        self.relevance: dict[int, float] = {}
-        self.best: dict[int, Span | None] = {}
-        """The best span of each passage that was read."""
-        self._later: dict[int, Iterator[Span]] = {}
+        self._relevance: dict[int, float] = {}
+        self._priors: dict[int, float] = {}
+        self._spans: dict[int, Iterator[Span]] = {}
+        self._leading: list[Candidate] = []
+        self._trailing: list[Iterator[Candidate]] = []
 
-    def _read(self, number: int) -> None:
-        self._later[number] = self._model.read(self._ids, self.library.view(number))
-        self.best[number] = next(self._later[number], None)
+    @property
+    def passages_read(self) -> int:
+        return len(self._spans)
 
-    def _rate(self, numbers: list[int]) -> None:
-        if self._reranker.available():
-            for number in numbers:
-                if number not in self.relevance:
-                    self.relevance[number] = self._reranker.relevance(
-                        self.question, self.library.view(number)
-                    )
+    @cached_property
+    def terms(self) -> set[int]:
+        """The question's key terms."""
+        return set(key_terms(self.question))
 
     def run(self, read_all: bool) -> None:
+        """Rank, rate and read until the answer is settled."""
         count = self.library.passage_count
-        if count <= FEW or read_all:
-            for number in track(range(count), "Reading", count):
-                self._read(number)
+        if count <= FEW and len(self.library) == 1 and not is_open_ended(self.question):
+            self._trailing = [self._plain(number, self._read(number)) for number in range(count)]
+        elif count:
+            if read_all:
+                self._read_all()
+            else:
+                self._read_best()
+            self._weigh_sentences()
+
+    @staticmethod
+    def _plain(number: int, spans: Iterator[Span]) -> Iterator[Candidate]:
+        return (Candidate(number, span, span.margin) for span in spans)
+
+    def _read_best(self) -> None:
+        top = 0.0
+        for number, score in unrepeated(rank(self.question, self.library), self.library):
+            top = top or score
+            best = max(self._relevance.values(), default=-100.0)
+            most, share = next((most, share) for level, most, share in _DEPTHS if best >= level)
+            if len(self._priors) >= most or (len(self._priors) >= 2 and score < share * top):
+                break
+            self._rate(number, score / top if top else 0.0)
+        for number in nlargest(_MOST_READ, self._priors, key=self._priors.__getitem__):
+            hoped = self._priors[number] + _USUAL_MARGIN * margin_weight(self.question)
+            if any(candidate.score >= hoped for candidate in self._leading):
+                break
+            self._consider(number)
+
+    def _read_all(self) -> None:
+        """Read everything, and rate the passages whose spans are best."""
+        margins, count = {}, self.library.passage_count
+        for number in track(range(count), "Reading", count):
+            spans = self._read(number)
+            if best := next(spans, None):
+                margins[number], self._spans[number] = best.margin, chain([best], spans)
+        scores = dict(rank(self.question, self.library))
+        top = max(scores.values(), default=0.0) or 1.0
+        allowed = (number for number in scores if number in margins)
+        for number in nlargest(_MOST_READ, allowed, key=margins.__getitem__):
+            self._rate(number, scores[number] / top)
+            self._consider(number)
+
+    def _rate(self, number: int, bm25_share: float) -> None:
+        self._priors[number] = _BM25_WEIGHT * bm25_share
+        if self._reranker.available():
+            relevance = self._reranker.relevance(self.question, self.library.view(number))
+            self._relevance[number] = relevance
+            self._priors[number] += _RELEVANCE_WEIGHT * relevance
+
+    def _read(self, number: int) -> Iterator[Span]:
+        if number not in self._spans:
+            self._spans[number] = self._model.read(self._ids, self.library.view(number))
+        return self._spans[number]
+
+    def _consider(self, number: int) -> None:
+        document, _ = self.library.passage(number)
+        known = self._priors[number], self._relevance.get(number)
+        found = (
+            appraise(self.question, document, Candidate(number, span, *known))
+            for span in self._read(number)
+        )
+        self._leading += islice(found, _SPANS_TRIED)
+        self._trailing.append(found)
+
+    def _weigh_sentences(self) -> None:
+        """Where the leading candidates are in different sentences, the re-ranker weighs those."""
+        self._leading.sort(key=lambda candidate: -candidate.score)
+        rivals = [c for c in self._leading if c.score >= self._leading[0].score - _WITHIN_REACH]
+        rivals = [c for c in rivals if c.span.share > 1e-5][:_SPANS_TRIED]
+        places = [self._sentence(candidate) for candidate in rivals]
+        if len(set(places)) < 2 or not self._relevance:
             return
-        order = np.argsort(-self.library.bm25.scores(key_terms(self.question)), kind="stable")[
-            :SHORTLIST
-        ].tolist()
-        self._rate(order)
-        for number in sorted(order, key=lambda n: -self.relevance.get(n, 0))[:MOST_READ]:
-            self._read(number)
+        rated = {}
+        for number, start, end in dict.fromkeys(places):
+            document, passage = self.library.passage(number)
+            view = passage_view(document, passage._replace(start=start, end=end))
+            rated[number, start, end] = self._reranker.relevance(self.question, view)
+        weighed = [
+            replace(candidate, score=candidate.score + _SENTENCE_WEIGHT * rated[place])
+            for candidate, place in zip(rivals, places, strict=True)
+        ]
+        weighed.sort(key=lambda candidate: -candidate.score)
+        self._leading = weighed + [c for c in self._leading if c not in rivals]
+
+    def _sentence(self, candidate: Candidate) -> tuple[int, int, int]:
+        (document, _), span = self.library.passage(candidate.passage), candidate.span
+        block = document.blocks[block_at(document, span.start)]
+        return candidate.passage, *sentence_around(document.text, block, span.start, span.end)
 
     def candidates(self) -> Iterator[Candidate]:
         """Every span found, best first."""
+        return chain(self._leading, merge(*self._trailing, key=lambda found: -found.score))
 
-        def of(number: int, best: Span) -> Iterator[Candidate]:
-            for span in chain([best], self._later[number]):
-                yield Candidate(number, span, self.relevance.get(number))
-
-        return merge(
-            *(of(n, best) for n, best in self.best.items() if best), key=lambda c: -c.score
-        )
+    def missing_terms(self, number: int) -> set[int]:
+        """The question's key terms that a passage lacks."""
+        return self.terms.difference(terms(self.library.view(number).text))
 
     def closest(self) -> list[int]:
-        """Up to three passages that are relevant enough to show."""
-        return list(islice(sorted(self.relevance, key=lambda n: -self.relevance[n]), 3))
+        """Up to three passages that are relevant enough to show, best first."""
+        if self._relevance:
+            shown = [n for n, relevance in self._relevance.items() if relevance > _WORTH_SHOWING]
+            return nlargest(3, shown, key=self._priors.__getitem__)
+        lacking = {number: len(self.missing_terms(number)) for number in self._spans}
+        near = (number for number in lacking if lacking[number] < 0.7 * len(self.terms))
+        return sorted(near, key=lacking.__getitem__)[:3]

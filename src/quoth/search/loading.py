@@ -1,7 +1,6 @@
 """From whatever a caller passes to a library."""
 
 import os
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path

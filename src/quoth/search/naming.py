@@ -61,13 +61,13 @@ class Names:
         return self._by_name(asked, versions) or self._by_party(found)
 
     def _is_version(self, found: list[str], at: int) -> bool:
-        """Whether a word is a number that could name a document, unlike the 3 of "within 3 days"."""
+        """Whether a word is a number that could name a document, unlike that of "in 3 days"."""
         before = found[max(at - 2, 0) : at]
         if not found[at][0].isdigit() or _PARTS_OF_DOCUMENTS.intersection(before[-1:]):
             return False
-        before = (
-            before[:1] if before[-1:] in (["v"], ["version"], ["no"], ["number"]) else before[-1:]
-        )
+        if before[-1:] in (["v"], ["version"]):
+            return True
+        before = before[:1] if before[-1:] in (["no"], ["number"]) else before[-1:]
         return len(found[at]) >= 3 or any(term(word) in self._holders for word in before)
 
     def _by_name(self, asked: list[int], versions: list[int]) -> Named | None:

@@ -14,17 +14,21 @@ from pathlib import Path
 
 from quoth.documents import PARSER_VERSION
 from quoth.search.index import INDEX_VERSION, Indexed, Packed
-from quoth.storage import cache_folder
+from quoth.storage import cache_folder, file_stamp
 
 MOST_BYTES = 1 << 30
 _SETTLED_NS = 50_000_000
 """A file changed this recently could change again within one tick of the file system's clock."""
 _DAY = 86_400
+_NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_FULL")
 
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, used INTEGER, size INTEGER,
     checksum INTEGER, notes TEXT, summary BLOB, postings BLOB, body BLOB)
+"""
+_FIND = """
+SELECT used, checksum, notes, summary, postings, body FROM files WHERE path = ? AND stamp = ?
 """
 _EVICT = """
 DELETE FROM files WHERE rowid IN (SELECT id FROM (
@@ -48,7 +52,7 @@ def stamp_of(path: Path) -> str | None:
     age = time.time_ns() - stat.st_ctime_ns
     if not path.is_file() or abs(age) < _SETTLED_NS * (50 if coarse else 1):
         return None
-    return f"{PARSER_VERSION} {INDEX_VERSION} {stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    return f"{PARSER_VERSION} {INDEX_VERSION} {file_stamp(stat)}"
 
 
 def _checksum(parts: tuple[bytes, ...]) -> int:
@@ -77,11 +81,11 @@ class ParseCache:
     def _forgiving(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, ValueError, MemoryError) as error:
             if self._database:
                 self._database.close()
             self._database = None
-            if type(error) is sqlite3.DatabaseError:  # damaged, rather than busy, full or read-only
+            if not getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
                 with suppress(OSError):
                     self._file.unlink()
 
@@ -89,8 +93,7 @@ class ParseCache:
         """The file as it was cached, and the warnings that it gave, if it has not changed since."""
         key = os.fsencode(path.absolute())
         with self._forgiving():
-            query = "SELECT used, checksum, notes, summary, postings, body FROM files WHERE path = ? AND stamp = ?"
-            row = self._database and self._database.execute(query, (key, stamp)).fetchone()
+            row = self._database and self._database.execute(_FIND, (key, stamp)).fetchone()
             if (
                 row
                 and all(isinstance(part, bytes) for part in row[3:])

@@ -11,9 +11,9 @@ from quoth.search.sentences import sentences
 
 # In characters. A passage closes once it has ENOUGH, and takes nothing that would pass MOST.
 ENOUGH, MOST = 500, 1000
-WHOLE = 1700
-"""A text with no headings that is this short fits one window, and is read as one passage."""
-_RUN_ON_WORDS, _OVERLAP_WORDS = 240, 64
+WHOLE = 3000
+"""A text with no headings that is this short fits two windows, and is read as one passage."""
+_RUN_ON, _RUN_ON_WORDS, _OVERLAP_WORDS = 1700, 240, 64
 
 UNREAD = (Kind.CONTENTS, Kind.RUNNING)
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]++(?:[.,]\d++)*+|\S\p{M}*+")
@@ -41,7 +41,7 @@ def _units(text: str, block: Block) -> Iterator[tuple[int, int]]:
         yield block.start, block.end
         return
     for start, end in sentences(text, block.start, block.end):
-        if end - start <= WHOLE:
+        if end - start <= _RUN_ON:
             yield start, end
             continue
         found = [word.span() for word in _WORD.finditer(text, start, end)]

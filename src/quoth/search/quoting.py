@@ -35,7 +35,7 @@ def quote_passage(document: Document, passage: Passage) -> Quote:
     return Quote(**_place(document, passage.start, passage.end, passage.heading))
 
 
-def _sentence_around(text: str, block: Block, start: int, end: int) -> tuple[int, int]:
+def sentence_around(text: str, block: Block, start: int, end: int) -> tuple[int, int]:
     low, high = max(block.start, start - LONGEST_EXCERPT), min(block.end, end + LONGEST_EXCERPT)
     if block.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM):
         touched = [(a, b) for a, b in sentences(text, low, high) if a < end and b > start]
@@ -81,7 +81,7 @@ def quote_answer(
     index = block_at(document, start)
     low, high = _blocks_around(document, index) if whole else (start, end)
     if not whole or high - low > 2 * LONGEST_EXCERPT:
-        low, high = _sentence_around(document.text, document.blocks[index], start, end)
+        low, high = sentence_around(document.text, document.blocks[index], start, end)
     heading = min(passage.heading, index)  # a passage may open with several headings
     return Answer(
         **_place(document, start, end, heading),

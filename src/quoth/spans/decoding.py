@@ -30,13 +30,15 @@ class Span:
     """The log-odds of this span, or one much like it, against "no answer"."""
     share: float
     """The probability of this span, or one much like it, given that the window has an answer."""
+    null: float
+    """The window's own score for "no answer"."""
 
 
 def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Iterator[Span]:
-    """The window's spans, best first and none overlapping. `logits` is (positions, 2).
+    """The window's spans, likeliest first and none overlapping. `logits` is (positions, 2).
 
-    The best span is the one with the highest expected F1 under the model's own probabilities,
-    so a model torn between "in May 1990" and "May 1990" is not taken to doubt the answer.
+    A span's margin takes in the spans much like it, so a model torn between "in May 1990" and
+    "May 1990" is not taken to doubt the answer.
     """
     held = slice(window.first, window.last)
     pieces, starts, ends = passage.pieces[held], passage.starts[held], passage.ends[held]
@@ -57,27 +59,27 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
     peak = score.max()
     weight = np.exp(score - peak)
     total = weight.sum()
-    odds = peak - float(logits[window.null].sum())
+    null = float(logits[window.null].sum())
 
     # Overlap is counted in words, as F1 counts it: the tokens of one word share their start.
     word = np.cumsum(np.diff(starts, prepend=-1) != 0)
     low, high = word[first], word[last] + 1
     size = high - low
-    shared = np.maximum(np.minimum.outer(high, high) - np.maximum.outer(low, low), 0)
-    f1 = 2 * shared / np.add.outer(size, size)
 
     begin, finish = starts[first], ends[last]
     live = np.ones(len(first), bool)
     while live.any():
-        mass = weight * live
-        best = int(np.where(live, f1 @ mass + mass * 0.1, -1).argmax())
-        alike = max(float(mass @ (f1[best] >= RIGHT_F1)), 1e-300)
+        best = int(np.where(live, score, -np.inf).argmax())
+        shared = np.minimum(high, high[best]) - np.maximum(low, low[best])
+        like = live & (2 * shared >= RIGHT_F1 * (size + size[best]))
+        alike = max(float(weight[like].sum()), 1e-300)
         yield Span(
             int(begin[best]),
             int(finish[best]),
             int(last[best] - first[best]) + 1,
-            float(odds + log(alike)),
+            float(peak + log(alike) - null),
             float(alike / total),
+            null,
         )
         live &= (begin >= finish[best]) | (finish <= begin[best])
 
@@ -85,7 +87,10 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
 def distinct(
     ranked: Iterable[T], place: Callable[[T], tuple[object, int, int, str]]
 ) -> Iterator[T]:
-    """Drop each item that overlaps or repeats an earlier one. `place` is (document, start, end, text)."""
+    """Drop each item that overlaps or repeats an earlier one.
+
+    `place` gives an item's document, start, end and text.
+    """
     taken: list[tuple[object, int, int]] = []
     texts: set[str] = set()
     for item in ranked:

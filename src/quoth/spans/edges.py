@@ -7,9 +7,9 @@ import regex
 
 from quoth.spans.view import Offsets
 
-_OTHER, _SEPARATOR, _LETTER, _DIGIT, _MARK = range(5)
+_OTHER, _SEPARATOR, _UNDERSCORE, _LETTER, _DIGIT, _MARK = range(6)
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\u30fc"
-_CLASSES = regex.compile(rf"([.,])|((?![{_UNSPACED}])[\p{{L}}\p{{Nl}}\p{{No}}])|(\d)|(\p{{M}})")
+_CLASSES = regex.compile(rf"([.,])|(_)|((?![{_UNSPACED}])[\p{{L}}\p{{Nl}}\p{{No}}])|(\d)|(\p{{M}})")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -31,6 +31,7 @@ def word_edges(text: str) -> Offsets:
     inside = classes >= _LETTER
     digit = classes == _DIGIT
     inside[1:-1] |= (classes[1:-1] == _SEPARATOR) & digit[:-2] & digit[2:]
+    inside[1:-1] |= (classes[1:-1] == _UNDERSCORE) & inside[:-2] & inside[2:]
     cut = np.ones(len(text) + 1, bool)
     cut[1:-1] = ~(inside[:-1] & inside[1:]) & (classes[1:] != _MARK)
     return cut.nonzero()[0]

@@ -13,9 +13,10 @@ _YES_NO = regex.compile(
     r"|ca|wo|cannot)(n'?t)?\b",
     regex.IGNORECASE,
 )
-_HOW_TO_OR_LIST = regex.compile(
-    r"\bhow (to|(do|can|should|would|does) (i|we|you|one))\b|^list\b|\b(steps|list of)\b"
-    r"|\b(what|which) (are|were)\b|\b(what|which) ([\w-]+ ){0,2}\w+[^s\W]s (are|were|do|can|must|exist)\b",
+_HOW_TO = regex.compile(r"\bhow (to|(do|can|should|would) (i|we|you|one))\b", regex.IGNORECASE)
+_LIST = regex.compile(
+    r"^list\b|\b(steps|list of)\b|\b(what|which) (are|were)\b"
+    r"|\b(what|which) (?!is |was |does |has )([\w-]+ )?\w+[^s\W]s\b",
     regex.IGNORECASE,
 )
 
@@ -40,11 +41,11 @@ def tidy(question: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def is_yes_no(question: str) -> bool:
-    """Whether a tidied question asks for a yes or a no."""
-    return bool(_YES_NO.match(question))
+def is_open_ended(question: str) -> bool:
+    """Whether a tidied question asks yes or no, or how to. Readers are trained on neither."""
+    return bool(_YES_NO.match(question) or _HOW_TO.search(question))
 
 
 def wants_block(question: str) -> bool:
-    """Whether a tidied question asks yes or no, how to, or for a list, which no few words settle."""
-    return is_yes_no(question) or bool(_HOW_TO_OR_LIST.search(question))
+    """Whether a tidied question is open-ended or asks for a list, which no few words settle."""
+    return is_open_ended(question) or bool(_LIST.search(question))

@@ -15,7 +15,7 @@ from quoth.spans.view import Offsets, View
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """A view's tokens. Each one's `starts` and `ends` in the original are widened to whole words."""
+    """A view's tokens. Their `starts` and `ends` in the original are widened to whole words."""
 
     ids: Offsets
     starts: Offsets

@@ -21,7 +21,7 @@ _IRREGULAR = regex.compile(
     """,
     regex.VERBOSE,
 )
-# One for one, so offsets stand. Readers are trained on straight quotes; tokenizers refuse surrogates.
+# One for one, so offsets stand. Readers know straight quotes best; tokenizers refuse surrogates.
 _PLAIN = str.maketrans("‘’“”\u2010\u2011", "''\"\"--") | dict.fromkeys(
     range(0xD800, 0xE000), 0xFFFD
 )

@@ -38,8 +38,8 @@ def passage_room(tokeniser: Tokeniser, question_length: int, limits: Limits) -> 
     longest = limits.positions - tokeniser.special_count - 2 * overlap
     if question_length > longest:
         raise InputError(
-            f"The question is too long: {question_length} tokens, where this model takes {longest}. "
-            "Shorten it."
+            f"The question is too long: {question_length} tokens, where this model takes "
+            f"{longest}. Shorten it."
         )
     return max(min(limits.window, limits.positions) - taken, 2 * overlap), overlap
 
@@ -63,7 +63,7 @@ def cut_windows(
 
 
 def label_window(window: Window, passage: Tokens, start: int, end: int) -> tuple[int, int] | None:
-    """The positions of the first and last token of `original[start:end]`, if the window has it all."""
+    """The first and last position of `original[start:end]`, if the window has it all."""
     covering = ((passage.ends > start) & (passage.starts < end) & (passage.pieces >= 0)).nonzero()[
         0
     ]

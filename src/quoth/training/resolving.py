@@ -9,6 +9,7 @@ from typing import Any, get_args
 from quoth.documents.decoding import decode
 from quoth.errors import InputError, warn
 from quoth.graph.checkpoint import read_config
+from quoth.models.catalogue import CATALOGUE
 from quoth.models.folder import open_folder
 from quoth.training.recipe import PretrainingRecipe, Recipe, Schedule
 
@@ -76,7 +77,7 @@ def _overridden(
             raise InputError(f"--set takes KEY=VALUE, such as epochs=2, not '{setting}'.")
         values |= _normalised({key: value.strip()}, kind, "--set")
     for key in ("model", "vectors"):  # so that the run can be resumed from any folder
-        if values.get(key) and values[key] not in ("default", "accurate", LEARNED):
+        if values.get(key) and values[key] not in (*CATALOGUE, LEARNED):
             path = Path(values[key]).expanduser()
             values[key] = str(path.resolve()) if path.exists() else values[key]
     return values

@@ -1,0 +1,123 @@
+"""Fits the confidence and the abstention rule of the catalogue's models.
+
+    python -m scripts.calibrate_catalogue DATA default accurate ...
+
+It sees none of the questions that `benchmarks/` reports on, nor any that pruning learned from.
+"""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import cyclopts
+import numpy as np
+
+from benchmarks import real_files
+from benchmarks.sets import CALIBRATE, examples, misplaced, spread, without_answers
+from quoth import Reader, Result, load
+from quoth.evaluation.calibration import Observation, fit_logistic, observe
+from quoth.models.catalogue import CATALOGUE, SHIPPED
+from quoth.models.confidence import Calibration
+from quoth.models.folder import write_settings
+from quoth.search.evidence import DOUBTS
+from quoth.storage import cache_folder
+
+TUNE = Path(real_files.__file__).parent / "real_questions" / "tune.jsonl"
+SPAN_EVIDENCE = ("bias", "margin", "lead", "null", "log_share", "log_length", "informal")
+SEARCH_EVIDENCE = (*DOUBTS, "searched_margin", "block", "open_ended")
+
+
+@dataclass(frozen=True)
+class Role:
+    """How much a set of questions counts, and what a wrong answer costs beside saying nothing."""
+
+    for_confidence: float
+    for_abstaining: float
+    wrong_cost: float = 0.0
+
+
+ROLES = {
+    "squad": Role(3000, 3000),
+    "shifts": Role(2000, 700),
+    "covid": Role(200, 200),
+    "answer removed": Role(100, 200),
+    "wrong paragraph": Role(100, 200),
+    "wrong paper": Role(100, 200),
+    "real files": Role(200, 400, wrong_cost=1.0),
+}
+
+
+def real_observations(reader, files):
+    load_once = cache(load)
+    found = []
+    for case in map(json.loads, TUNE.read_bytes().splitlines()):
+        attempt = reader.attempt(case["question"], load_once(real_files.locate(case, files)))
+        verdict = real_files.judge(case, Result(case["question"], (attempt.answer,)))
+        right = float(verdict.outcome == "right")
+        found.append(
+            Observation(attempt.answer.text, attempt.evidence, right, bool(case["expect"]))
+        )
+    return found
+
+
+def gather(reader, data, files, squad_questions):
+    squad, covid = examples(data, "squad-dev"), examples(data, "covid", CALIBRATE)
+    shifts = examples(data, "new-wiki", CALIBRATE) + examples(data, "reddit", CALIBRATE)
+    sets = {
+        "squad": spread(squad, squad_questions),
+        "shifts": shifts,
+        "covid": covid,
+        "answer removed": without_answers(spread(shifts, 300)),
+        "wrong paragraph": misplaced(spread(squad, 150), shifts),
+        "wrong paper": misplaced(spread(squad, 100), covid),
+    }
+    observed = {name: observe(reader, found) for name, found in sets.items()}
+    return observed | {"real files": real_observations(reader, files)}
+
+
+def fit(rows, names):
+    """Weights for `names`, from rows of (evidence, target, weight)."""
+    evidence, targets, weights = zip(*rows, strict=True)
+    features = np.array([[each.get(name, 0.0) for name in names] for each in evidence])
+    fitted = fit_logistic(features, targets, weights, np.zeros(len(names)), pull=1.0)
+    return {name: round(float(value), 4) for name, value in zip(names, fitted, strict=True)}
+
+
+def fit_calibration(observed):
+    rightness, worth = [], []
+    for name, found in observed.items():
+        role = ROLES[name]
+        for seen in found:
+            rightness.append((seen.evidence, seen.right, role.for_confidence / len(found)))
+            gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -1.0
+            worth.append((seen.evidence, gain > 0, abs(gain) * role.for_abstaining / len(found)))
+    names = [*SPAN_EVIDENCE, *DOUBTS]
+    right = fit(rightness, names)
+    while (worst := max((n for n in names if n in DOUBTS), key=right.get, default=None)) and right[
+        worst
+    ] > 0:
+        names.remove(worst)
+        right = fit(rightness, names)
+    return Calibration(right, fit(worth, [*SPAN_EVIDENCE, *SEARCH_EVIDENCE]))
+
+
+def main(data: Path, *models: str, files: Path | None = None, squad_questions: int = 3000):
+    """Write each model's file in src/quoth/models/shipped/.
+
+    Args:
+        data: The folder of public data sets.
+        models: Names from the catalogue; by default, all.
+        files: Where the packages of benchmarks/real_questions are unpacked.
+        squad_questions: How many questions of SQuAD's dev half to use.
+    """
+    for model in models or CATALOGUE:
+        reader = Reader(model)
+        observed = gather(reader, data, files or cache_folder() / "real-files", squad_questions)
+        settings = replace(reader.files.settings, calibration=fit_calibration(observed))
+        write_settings(settings, SHIPPED / f"{CATALOGUE[model].stem}.json")
+        print(model, settings.calibration)
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)

@@ -1,0 +1,135 @@
+"""The default reader on small, real documents."""
+
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+
+from quoth import DocumentError, InputError, Reader, load
+from quoth.documents import parse_bytes
+from tests.texts import FILLER
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+GUIDE = parse_bytes(
+    b"""# Kiln guide
+
+## Firing
+
+The kiln reaches 1,240 degrees. It takes nine hours to cool. Nobody may open it early.
+
+## Resetting
+
+To reset the controller, hold the red button and then run:
+
+```
+kilnctl reset --hard
+```
+
+## Glazes
+
+The studio stocks these glazes:
+
+- celadon
+- tenmoku
+- shino
+
+## Shelves
+
+| Shelf | Width | Load |
+| --- | --- | --- |
+| Small | 30 cm | 8 kg |
+| Large | 55 cm | 21 kg |
+""",
+    "guide.md",
+)
+
+
+def test_an_answer_has_its_place_and_sentence(reader):
+    documents = load(EXAMPLES / "lease.pdf")
+    result = reader.ask("When does the lease end?", documents)
+    best, text = result.best, documents[0].text
+    assert (best.text, best.page, best.section) == ("31 March 2029", 2, "3. Term")
+    assert best.excerpt == "The term ends on 31 March 2029."
+    assert best.text in text.splitlines()[best.line - 1]
+    assert result.passages_read < result.passages_total
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_whatever_ends_them(reader, line_end):
+    text = line_end.join(["A notice.", "", "Dogs stay outside.", "The gate is green."])
+    assert reader.ask("What colour is the gate?", text).best.line == 4
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("how do i reset the controller", ["red button", "kilnctl reset --hard"]),
+        ("which glazes does the studio stock", ["celadon", "tenmoku", "shino"]),
+        ("can i open the kiln early", ["1,240 degrees", "Nobody may open it early."]),
+    ],
+)
+def test_some_questions_get_the_whole_block(reader, question, words):
+    excerpt = reader.attempt(question, GUIDE).answer.excerpt
+    assert all(word in excerpt for word in words)
+
+
+def test_a_table_is_read_by_its_columns(reader):
+    assert reader.ask("what is the load of the large shelf", GUIDE).best.text == "21 kg"
+
+
+def test_a_named_document_is_the_one_quoted(reader):
+    leases = load(path for path in EXAMPLES.iterdir() if "lease" in path.name)
+    for name in ("shop", "studio"):
+        assert name in reader.ask(f"rent of the {name}", leases).best.source
+
+
+def test_no_answer_shows_close_passages_and_never_unrelated_ones(reader):
+    near = reader.ask("Who manufactured the kiln controller?", GUIDE)
+    assert near.best is None
+    assert 1 <= len(near.closest) <= 3
+    assert all(GUIDE.text[quote.start : quote.end] == quote.text for quote in near.closest)
+    far = reader.ask("Who won the battle of Hastings?", GUIDE)
+    assert (far.answers, far.closest) == ((), ())
+
+
+def test_options_change_what_is_read_and_given():
+    text = FILLER * 25 + "The dome was designed by Corin Ashby."
+    everything = Reader(read_all=True).ask("Who designed the dome?", text)
+    assert everything.best.text == "Corin Ashby"
+    assert everything.passages_read == everything.passages_total > 3
+    assert Reader(always_answer=True).ask("Who invented the telescope?", FILLER).best
+    assert Reader(min_confidence=1).ask("Who designed the dome?", text).best is None
+
+
+def test_an_empty_text_has_no_answer(reader):
+    for question in ("Who?", "Is it?"):
+        assert reader.ask(question, " \n").to_dict() == {
+            "question": question,
+            "answers": [],
+            "closest": [],
+            "passages_read": 0,
+            "passages_total": 0,
+        }
+
+
+def test_ask_many_streams_and_keeps_what_came_before_an_error(reader):
+    endless = (("How many sheep are there?", f"There are {n} sheep.") for n in count(2))
+    assert [result.best.text for result in islice(reader.ask_many(endless), 3)] == ["2", "3", "4"]
+    results = reader.ask_many([("Who rang?", "Mira rang."), ("Who rang?", Path("missing.txt"))])
+    assert next(results).best.text == "Mira"
+    with pytest.raises(DocumentError):
+        next(results)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_confidence": 80},
+        {"threads": 0},
+        {"dtype": "fp16"},
+        {"min_confidence": 0.5, "always_answer": True},
+    ],
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        Reader(**options)

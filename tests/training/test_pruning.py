@@ -1,0 +1,61 @@
+import random
+
+import numpy as np
+import torch
+
+from quoth.graph.checkpoint import read_network
+from quoth.models.encoders import open_encoder, open_tokeniser
+from quoth.records import Options
+from quoth.spans.view import Piece, make_view
+from quoth.spans.windows import Limits, cut_windows
+from quoth.training.pruning.healing import heal, save_pruning
+from quoth.training.pruning.network import Net, Sample
+from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
+from tests.tiny import CORPUS, make_model
+
+
+def logits(net, window):
+    with torch.no_grad():
+        *_, last = net.steps(net.embed([window]), [len(window.ids)])
+        return net.linear(last.out, "span").numpy()
+
+
+def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path):
+    folder = make_model(tmp_path / "model", "roberta", initializer_range=0.1)
+    network, tokeniser = read_network(folder, "span"), open_tokeniser(folder)
+    chance, words = random.Random(0), " ".join(CORPUS[:4]).split()
+    windows = []
+    for _ in range(200):
+        text = " ".join(chance.sample(words, 20))
+        tokens = tokeniser.tokens(make_view(text, [Piece(0, len(text))]))
+        windows += cut_windows(tokeniser, tokeniser.ids("Who?"), tokens, Limits())
+    *windows, unseen = windows
+
+    teacher, student = Net(network), Net(network)
+    probes = probe(teacher, windows)
+    kept = choose(student, {n: removal_order(teacher, n, seen) for n, seen in probes.items()}, 1.5)
+    cost = sum(
+        len(rows) * (HEAD_COST if name.endswith("mix") else 1) for name, rows in kept.items()
+    )
+    assert cost <= 2 * (32 * HEAD_COST + 64) / 1.5
+
+    def error(net):
+        return float(np.square(logits(net, unseen) - logits(teacher, unseen)).mean())
+
+    plain = Net(network)
+    for name, rows in kept.items():
+        weight = plain.weights[f"{name}.weight"]
+        weight[:, torch.isin(torch.arange(weight.shape[1]), rows, invert=True)] = 0
+    cut(student, kept, windows, probes)
+    assert error(student) < error(plain) / 2
+
+    student.weights["span.weight"] *= 0.5
+    harmed = error(student)
+    heal(student, teacher, [Sample(window) for window in windows * 3], rate=2e-3)
+    assert error(student) < harmed / 2
+
+    save_pruning(student, kept, tmp_path / "pruning")
+    graph = open_encoder(folder, "span", Options(dtype="fp32"), tmp_path / "pruning")
+    np.testing.assert_allclose(
+        graph.logits(unseen.ids, unseen.types), logits(student, unseen), atol=0.02
+    )
