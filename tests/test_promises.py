@@ -88,8 +88,9 @@ def test_the_best_answer_ignores_top_k_the_batch_and_other_requests(reader):
 
 @pytest.mark.parametrize("joint", [" ", "\n\n"])
 @pytest.mark.parametrize("question", ["Who planted the orchard?", "Who owns the orchard?"])
-def test_repeating_a_passage_does_not_raise_the_confidence(reader, question, joint):
-    passage = FILLER + "The orchard belongs to Greta Holm, who bought it from a farmer."
+@pytest.mark.parametrize("opening", [FILLER, "You should know this. "], ids=["plain", "personal"])
+def test_repeating_a_passage_does_not_raise_the_confidence(reader, opening, question, joint):
+    passage = opening + "The orchard belongs to Greta Holm, who bought it from a farmer."
     once = reader.attempt(question, passage).answer.confidence
     for repeats in (2, 5, 40):
         assert (

@@ -133,3 +133,13 @@ def test_ask_many_streams_and_keeps_what_came_before_an_error(reader):
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         Reader(**options)
+
+
+def test_ask_many_stops_at_a_bad_question_with_every_result_in_its_place(reader):
+    questions = ["Who rang?", "Who called?", "", *["Who was it?"] * 20]
+    seen = []
+    with pytest.raises(InputError):
+        seen.extend(
+            result.question for result in reader.ask_many((q, "Mira rang.") for q in questions)
+        )
+    assert seen == questions[:2]

@@ -1,11 +1,13 @@
 """The reader: a question and documents in, quoted answers or "no answer" out."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from quoth.errors import InputError, warn
@@ -59,7 +61,7 @@ class Reader:
         threads: int | None = None,
     ) -> None:
         self.options = Options(
-            model=os.fspath(model),
+            model=model if isinstance(model, str) else str(Path(model).absolute()),
             min_confidence=min_confidence,
             always_answer=always_answer,
             read_all=read_all,
@@ -96,7 +98,7 @@ class Reader:
             closest = tuple(quote_passage(*search.library.passage(n)) for n in search.closest())
             return Result(question, (), closest, *counts)
         answers = [best.answer]
-        for attempt in islice(attempts, top_k - 1):
+        for attempt in islice(attempts, min(top_k, sys.maxsize) - 1):
             confidence = min(attempt.answer.confidence, answers[-1].confidence)
             if confidence < (self.options.min_confidence or 0.0):
                 break
@@ -108,18 +110,31 @@ class Reader:
 
         The results are those of `ask`. Consecutive pairs with one source parse it once.
         """
-        streams = self.streams
         waiting: deque[Future[Result]] = deque()
+        ahead = 2 * self.streams
         with self.stream_pool() as pool:
-            try:
-                for question, library in _with_libraries(pairs):
-                    waiting.append(pool.submit(self.ask, question, library, top_k))
-                    if len(waiting) > 2 * streams:
-                        yield waiting.popleft().result()
-            except InputError:  # a bad source must not lose the results before it
-                yield from (future.result() for future in waiting)
-                raise
+            for future in self._submit(pool, pairs, top_k):
+                waiting.append(future)
+                if len(waiting) > ahead:
+                    yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
+
+    def _submit(
+        self, pool: ThreadPoolExecutor, pairs: Iterable[tuple[str, Source]], top_k: int
+    ) -> Iterator[Future[Result]]:
+        previous: tuple[Source, Library] | None = None
+        for question, source in pairs:
+            try:
+                if not (
+                    previous and isinstance(source, str | os.PathLike) and source == previous[0]
+                ):
+                    previous = source, as_library(source)
+            except InputError as error:  # raised in its turn, after the results before it
+                failed: Future[Result] = Future()
+                failed.set_exception(error)
+                yield failed
+                return
+            yield pool.submit(self.ask, question, previous[1], top_k)
 
     @property
     def streams(self) -> int:
@@ -154,11 +169,3 @@ class Reader:
             yield Attempt(
                 quote_answer(document, passage, span.start, span.end, confidence, whole), evidence
             )
-
-
-def _with_libraries(pairs: Iterable[tuple[str, Source]]) -> Iterator[tuple[str, Library]]:
-    previous: tuple[Source, Library] | None = None
-    for question, source in pairs:
-        if not (previous and isinstance(source, str | os.PathLike) and source == previous[0]):
-            previous = source, as_library(source)
-        yield question, previous[1]

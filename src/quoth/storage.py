@@ -39,6 +39,8 @@ def staged(target: Path) -> Iterator[Path]:
     or the process dies, `target` is as it was.
     """
     target = target.resolve()
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise OSError(f"{target} is a pipe or a device. Name a file.")
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:

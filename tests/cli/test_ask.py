@@ -76,6 +76,8 @@ def test_a_bad_file_gets_one_message(make, cause, tmp_path, capsys):
         (["Who?", "--model", "not a name"], "Unknown model"),
         (["Who?", "--top-k", "0"], "1 or more"),
         (["Who?", "--dtype", "int4"], "int4"),
+        (["Who?", ""], "path is empty"),
+        (["Who?", "--model", "~nobody/x"], "Unknown model"),
         (["Who?", "--jsno"], "--jsno"),
     ],
 )
@@ -102,7 +104,7 @@ def test_the_cache_is_shown_and_cleared(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("QUOTH_CACHE", str(tmp_path))
     load(LEASE)
     assert main(["cache"]) == 0
-    assert str(tmp_path / "documents") in capsys.readouterr().out
+    assert str(tmp_path / "quoth-parsed") in capsys.readouterr().out
     assert any(tmp_path.iterdir())
     assert main(["cache", "clear"]) == 0
     assert not any(tmp_path.iterdir())

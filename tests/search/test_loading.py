@@ -73,7 +73,7 @@ def test_the_cache_drops_its_oldest_files_at_its_bound(tmp_path):
     for path in paths:
         path.write_text("word " * 4000)
         with closing(ParseCache(most_bytes=200_000)) as cache:
-            cache.put(path, "stamp", Indexed(read_file(path)), "")
+            cache.put(path, "stamp", Indexed(read_file(path)), [])
     assert sum(file.stat().st_size for file in documents_folder().iterdir()) <= 200_000
     with closing(ParseCache()) as cache:
         assert cache.get(paths[-1], "stamp")

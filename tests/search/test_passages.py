@@ -1,5 +1,7 @@
 from itertools import pairwise
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,3 +77,19 @@ def test_section_and_item_numbers_cannot_be_quoted():
     care = views(parse_bytes(MANUAL, "manual.md"))[1]
     quotable = "".join(c for c, piece in zip(care.text, care.pieces, strict=True) if piece >= 0)
     assert quotable == "CareDrain it.Oil it."
+
+
+@pytest.mark.parametrize(
+    ("heading", "quotable"),
+    [
+        ("Partridge Holdings", "Partridge Holdings"),
+        ("30 days of notice", "30 days of notice"),
+        ("Part IV: Fees", "Fees"),
+        ("Chapter three Fees", "Fees"),
+        ("4.2 fees", "fees"),
+        ("12. Fees", "Fees"),
+    ],
+)
+def test_only_a_headings_number_is_barred(heading, quotable):
+    [view] = views(parse_bytes(f"# {heading}".encode(), "a.md"))
+    assert "".join(np.array(list(view.text))[view.pieces >= 0]) == quotable

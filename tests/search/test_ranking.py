@@ -41,6 +41,7 @@ PLANS = dict.fromkeys(
     [
         ("fee in plan 3", ["plan-3.txt"]),
         ("fee in version 2 of the plan", ["plan-2.txt"]),
+        ("fee in PLANv3", ["plan-3.txt"]),
         ("fee in the plan", ["plan-2.txt", "plan-3.txt"]),
         ("What is Acme's fee?", ["acme_2024.pdf"]),
         ("fee in 5.1.0", ["5_1_0.html"]),
@@ -68,3 +69,39 @@ def test_a_file_named_after_a_common_subject_hides_no_other():
     }
     documents = library(texts | {"backup.md": "Run it nightly."})
     assert len(sources("where is the backup kept", documents)) == 6
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("fee in contract A", ["contract-a.txt", "contract-b.txt"]),
+        ("fee in the 2023 minutes", ["minutes_2023_05.txt", "minutes_2024_05.txt"]),
+        ("fee in the acme lease", ["AcmeLease.txt", "BoltLease.txt"]),
+        ("fee in the acme lease", ["acme/2023/lease.txt", "bolt/2023/lease.txt"]),
+        ("fee in invoice 7", ["invoice-007.txt", "invoice-008.txt"]),
+        ("fee in chapter 2", ["chapter-2.txt", "chapter-3.txt"]),
+    ],
+)
+def test_documents_are_named_in_many_ways(question, names):
+    assert sources(question, library(dict.fromkeys(names, TERMS))) == names[:1]
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "text"),
+    [
+        ("What is the notice period?", "NOTICE", "Copyright holders keep their rights."),
+        ("What was the rent in 2019?", "photos-2019.txt", "Beach, hills, birthday."),
+        ("What is due within 100 days?", "invoice-100.txt", "One spanner, due now."),
+        ("How much is the rent in London?", "diary.txt", "We flew to London yesterday."),
+        ("Who signed the text?", "text", "Something pasted."),
+        ("How much is the rent?", "rent.txt", ""),
+    ],
+)
+def test_a_chance_match_with_a_name_hides_nothing(question, name, text):
+    lease = "Mira signed. The rent is 900, due within 100 days. The notice period is a month."
+    assert "lease.txt" in sources(question, library({name: text, "lease.txt": lease}))
+
+
+def test_a_named_contract_that_is_silent_does_not_borrow_from_its_fellows():
+    documents = library({"acme.txt": TERMS, "bolt.txt": TERMS + " Scots law governs."})
+    assert sources("governing law for acme", documents) == ["acme.txt"]

@@ -9,6 +9,8 @@ from quoth.spans.questions import tidy, wants_block
     [
         ("governing law", "What is the governing law?"),
         ("  when does it\nend ", "When does it end?"),
+        ("define force majeure", "Define force majeure?"),
+        ("CA certificate path", "What is the CA certificate path?"),
         ("can i sublet", "Can I sublet?"),
         ("WHO SIGNED IT?", "Who signed it?"),
         ("In what year was NATO formed?", "In what year was NATO formed?"),

@@ -66,7 +66,7 @@ def test_a_long_context_keeps_only_its_most_misleading_empty_windows():
 
 
 def test_a_passage_that_repeats_the_answer_is_not_called_empty():
-    paragraph = "The rent ends in May. " * 40 + "The ferry is at Pelham Quay"
+    paragraph = "The rent ends in May. " * 80 + "The ferry is at Pelham Quay"
     context = f"{paragraph}.\n\n{paragraph}!"
     assert [decoded(row) for row in labeller().label(example(context, "Pelham Quay"))] == [
         "Pelham Quay"

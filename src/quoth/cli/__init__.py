@@ -1,5 +1,6 @@
 """The `quoth` command. Each subcommand is the `run` of one module here, imported on demand."""
 
+import io
 import os
 import sys
 import warnings
@@ -51,6 +52,8 @@ def _say(label: str, message: object) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status: 2 for bad input, 130 when interrupted."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     with warnings.catch_warnings():
         warnings.simplefilter("default", QuothWarning)
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)

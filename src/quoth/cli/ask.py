@@ -2,13 +2,13 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from quoth.cli.options import DEFAULTS, Reading, open_reader
 from quoth.documents import parse_bytes, parse_text
+from quoth.documents.limits import FILE_BYTES
 from quoth.errors import InputError, warn
 from quoth.search.loading import Source, as_library, load
 from quoth.spans.questions import tidy
@@ -18,12 +18,12 @@ def _sources(paths: tuple[str, ...], text: str | None) -> list[Source]:
     sources: list[Source] = [] if text is None else [parse_text(text)]
     piped = not paths and text is None and sys.stdin is not None and not sys.stdin.isatty()
     if "-" in paths or piped:
-        document = parse_bytes(sys.stdin.buffer.read(), "stdin")
+        document = parse_bytes(sys.stdin.buffer.read(FILE_BYTES + 1) if sys.stdin else b"", "stdin")
         if document.blocks or not piped:
             sources.append(document)
         if not document.blocks and not piped:
             warn("Standard input is empty.")
-    if files := [Path(path) for path in paths if path != "-"]:
+    if files := [path for path in paths if path != "-"]:
         sources.append(load(files))
     if not sources:
         raise InputError("There is nothing to read. Name a file or a folder, or give --text.")
@@ -31,7 +31,7 @@ def _sources(paths: tuple[str, ...], text: str | None) -> list[Source]:
 
 
 def run(
-    question: str,
+    question: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *paths: str,
     text: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,

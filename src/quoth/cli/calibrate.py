@@ -44,5 +44,5 @@ def run(data: Path, /, *, precision: float, out: Path, reading: Reading = DEFAUL
         "questions, and "
         f"{promise.answerable_answered / promise.answerable:.1%} of the answerable ones.\n"
         f"Right: {promise.right / promise.answered:.1%} of those answers.\n"
-        f"Use it with: --model {out}"
+        f"Use it with: --model {out.absolute()}"
     )

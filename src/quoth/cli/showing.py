@@ -51,7 +51,7 @@ def show_result(result: Result) -> None:
     for passage in result.closest:
         text = _safe(passage.text)
         if len(text) > _LONGEST_PASSAGE:
-            text = text[:_LONGEST_PASSAGE].rpartition(" ")[0] + " ..."
+            text = text[:_LONGEST_PASSAGE].rsplit(" ", 1)[0] + " ..."
         console.print()
         show(Text(text), _place(passage))
     if result.passages_read < result.passages_total:

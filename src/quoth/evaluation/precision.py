@@ -18,7 +18,7 @@ from quoth.models.confidence import Calibration
 
 RISK = 0.1
 _STEPS = 200
-_SHARES = {0.98: 0.1, 0.95: 0.1, 0.9: 0.3, 0.8: 0.2, 0.6: 0.1, 0.3: 0.1, 0.0: 0.1}
+_SHARES = {0.99: 0.05, 0.975: 0.05, 0.95: 0.1, 0.9: 0.3, 0.8: 0.2, 0.6: 0.1, 0.3: 0.1, 0.0: 0.1}
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def check_precision(precision: float) -> None:
 
 
 def _refusal(confidences: list[float], right: list[bool], precision: float) -> InputError:
-    needed = ceil(log(RISK * min(_SHARES.values())) / log(precision))
+    needed = ceil(log(RISK * _SHARES[0.0]) / log(precision))
     opening = f"These questions cannot support a precision of {precision}"
     if len(right) < needed:
         return InputError(

@@ -20,8 +20,8 @@ _GRAPH, _CHECKSUM = "graph.onnx", "checksum"
 
 
 def graphs_folder() -> Path:
-    """Where built graphs are kept."""
-    return cache_folder() / "graphs"
+    """Where built graphs are kept. Its name keeps it apart from a user's own folders."""
+    return cache_folder() / "quoth-graphs"
 
 
 def _identity(path: Path) -> str:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the library loads
@@ -93,7 +93,7 @@ class Graph:
             write_int8(network, path, lambda probe: _open(probe, 1).run(None, inputs))
 
         sources = [folder / "config.json", *weight_files(folder), *filter(None, [pruning])]
-        self._locate = lambda: cached_graph(sources, f"{head} {options.dtype}", write)
+        self._locate = partial(cached_graph, sources, f"{head} {options.dtype}", write)
         self._threads = options.threads or min(usable_cores(), MOST_THREADS)
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
         self._lock = threading.Lock()

@@ -39,11 +39,15 @@ CATALOGUE = {
 }
 
 
+def _as_path(name: str) -> Path:
+    return Path(name).expanduser() if name.startswith("~/") else Path(name)
+
+
 def checkpoint_folder(name: str) -> Path:
     """The Transformers files behind a folder, an alias or a hub name, downloaded if need be."""
     if name in CATALOGUE:  # before folders, so that a stray ./default changes nothing
         name = CATALOGUE[name].checkpoint
-    elif (path := Path(name).expanduser()).is_dir() and name:
+    elif (path := _as_path(name)).is_dir() and name:
         return path
     elif path.exists() or not name or name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise ModelError(f"Unknown model '{name}': there is no such folder.")
@@ -53,7 +57,9 @@ def checkpoint_folder(name: str) -> Path:
 def locate(name: str) -> ModelFiles:
     """The files of a reader. Downloading one also fetches the re-ranker, for later use offline."""
     checkpoint = CATALOGUE[name].checkpoint if name in CATALOGUE else name
-    was_here = Path(name).expanduser().is_dir() or hub.cached(checkpoint, REVISIONS.get(checkpoint))
+    was_here = (name not in CATALOGUE and _as_path(name).is_dir()) or hub.cached(
+        checkpoint, REVISIONS.get(checkpoint)
+    )
     folder = checkpoint_folder(name)
     if not was_here:
         checkpoint_folder(RERANKER)

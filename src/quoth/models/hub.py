@@ -7,15 +7,11 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read as the library loads
 
 from quoth.errors import ModelError
 
-_SMALL_FILES = [
-    "config.json",
-    "quoth.json",
-    "*token*.json",
-    "vocab.*",
-    "merges.txt",
-    "*.model",
-    "*.index.json",
+_BESIDE_WEIGHTS = [
+    *("config.json", "quoth.json", "*token*.json", "vocab.*", "merges.txt", "*.model"),
+    *("*.index.json", "pruning.safetensors", "partner/*", "classifier/*"),
 ]
+_WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model*.bin")
 
 
 def _is_complete(folder: Path) -> bool:
@@ -33,40 +29,39 @@ def cached(name: str, revision: str | None = None) -> Path | None:
     from huggingface_hub import constants
 
     repository = Path(constants.HF_HUB_CACHE, "models--" + name.replace("/", "--"))
-    branch = repository / "refs" / "main"
-    revision = revision or (branch.read_text().strip() if branch.is_file() else "main")
-    folder = repository / "snapshots" / revision
+    reference = repository / "refs" / (revision or "main")
+    commit = reference.read_text().strip() if reference.is_file() else revision or "main"
+    folder = repository / "snapshots" / commit
     return folder if (folder / "config.json").is_file() and _is_complete(folder) else None
 
 
 def download(name: str, revision: str | None = None) -> Path:
     """Fetch a model's settings, tokenizer and weights, with progress on standard error."""
-    from huggingface_hub import constants, errors, snapshot_download
+    from huggingface_hub import constants, errors, model_info, snapshot_download
 
     constants.HF_HUB_DISABLE_TELEMETRY = True  # the program may have imported it before us
-    parts = ["pruning.safetensors", "partner/*", "classifier/*"]
     try:
-        snapshot_download(
-            name, revision=revision, allow_patterns=_SMALL_FILES, ignore_patterns=["*/*"]
-        )
-        for weights in (
-            [*parts, "model.safetensors", "model-*.safetensors"],
-            ["pytorch_model*.bin"],
-        ):
-            folder = Path(snapshot_download(name, revision=revision, allow_patterns=weights))
-            if _is_complete(folder):
+        model_info(name, revision=revision, timeout=30)  # fails at once, where a download retries
+        for patterns in (_BESIDE_WEIGHTS, *_WEIGHTS):
+            folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
+            if patterns != _BESIDE_WEIGHTS and _is_complete(folder):
                 return folder
     except Exception as error:  # the client raises its own, httpx's and the system's errors
-        cause = error.__cause__ or error
-        if isinstance(error, errors.HFValidationError) or isinstance(cause, errors.HfHubHTTPError):
+        refused = isinstance(error, errors.HfHubHTTPError) and error.response.status_code in (
+            401,
+            403,
+            404,
+        )
+        if isinstance(error, errors.HFValidationError) or (refused and not revision):
             raise ModelError(
-                f"Unknown model '{name}': it is not a folder, and the Hugging Face hub does not "
-                "serve it. Check the name; for a private model, log in with `hf auth login`."
+                f"Unknown model '{name}': it is not default, fast, accurate or a folder, and the "
+                "Hugging Face hub does not serve it. For a private model, run `hf auth login`."
             ) from error
+        reason = str(error.__cause__ or error).strip().partition("\n")[0]
         raise ModelError(
-            f"The model '{name}' is not cached and could not be downloaded "
-            f"({str(cause).partition(chr(10))[0] or type(cause).__name__}). Run this once with a "
-            "network connection, or copy the model's folder here and name it with --model."
+            f"The model '{name}' is not cached and could not be downloaded ({reason}). Check its "
+            "name and run this once with a network connection, or copy the model's folder here "
+            "and name it with --model."
         ) from error
     raise ModelError(f"The hub's '{name}' has no PyTorch or safetensors weights with a tokenizer.")
 

@@ -38,7 +38,8 @@ def appraise(question: str, document: Document, found: Candidate) -> Candidate:
     if cell := asked_cell(document, span.start, asked):
         span = replace(span, start=cell[0], end=cell[1])
     text = document.text[span.start : span.end]
-    repeats = set(key_terms(text)) <= set(asked) and " or " not in question
+    said = set(key_terms(text))
+    repeats = bool(said) and said <= set(asked) and " or " not in question
     in_heading = document.blocks[block_at(document, span.start)].kind == Kind.HEADING
     hollow = repeats or (in_heading and not any(map(str.isdigit, text)))
     score = found.score + margin_weight(question) * (span.margin - _HOLLOW_PENALTY * hollow)

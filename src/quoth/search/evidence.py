@@ -34,7 +34,8 @@ _PERSONAL = re.compile(r" (?:[Ii]|[Mm]y|me|[Yy]our?)[ ']")
 
 def _informality(text: str) -> float:
     """From 0 to 1, by how often the text says "I" or "you". Readers doubt such text unduly."""
-    return min(len(_PERSONAL.findall(text)) * 200 / (len(text) + 1), 1.0)
+    distinct = "".join({f" {part.strip()} " for part in re.split(r"[.!?]", text)})
+    return min(len(_PERSONAL.findall(distinct)) * 200 / len(distinct), 1.0)
 
 
 def measure(search: Search, candidate: Candidate) -> Evidence:

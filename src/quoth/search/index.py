@@ -13,12 +13,15 @@ from quoth.records import Block, Document, Kind
 from quoth.search.passages import Passage, cut_passages, headings_above
 from quoth.search.terms import terms
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 """Part of the parse cache's key. Raise it whenever passages, terms or packing change."""
 
 Postings = NDArray[np.uint32]
 """(3, n): a term, a passage that holds it, and how often."""
 
+_DOTLESS_VERSION = re.compile(
+    r"(?<!\d)(?<!\d_)\d{1,2}(_(0|[1-9]\d?))+(?!_?\d)"
+)  # 3_8_0, but no date
 _FORMATS = {".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt", ".rst", ".gz"}
 
 
@@ -100,4 +103,5 @@ def file_name(entry: Entry) -> str:
     path = PurePath(entry.source)
     while path.suffix.lower() in _FORMATS:
         path = path.with_suffix("")
-    return re.sub(r"(?<=\d)_(?=\d)", ".", path.name).replace("_", " ")
+    name = _DOTLESS_VERSION.sub(lambda found: found[0].replace("_", "."), path.name)
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z][a-z])", " ", name)

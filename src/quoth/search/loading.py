@@ -24,12 +24,11 @@ def _entry(path: Path, cache: ParseCache) -> Entry:
     if stamp and (found := cache.get(path, stamp)):
         entry, notes = found
     else:
-        with collected_warnings() as messages:
+        with collected_warnings() as notes:
             entry = Indexed(read_file(path))
-        notes = "\n".join(messages)
         if stamp:
             cache.put(path, stamp, entry, notes)
-    for note in notes.splitlines():
+    for note in notes:
         warn(note)
     return entry
 
@@ -37,7 +36,10 @@ def _entry(path: Path, cache: ParseCache) -> Entry:
 def find_files(paths: Iterable[PathLike]) -> dict[Path, bool]:
     """Each file at or under `paths` once, and whether it was named itself."""
     files: dict[Path, bool] = {}
-    for path in map(Path, paths):
+    for given in paths:
+        if given == "":  # as from an unset variable; Path would make it the working folder
+            raise InputError("A path is empty. Name a file or a folder.")
+        path = Path(given)
         if not path.is_dir():
             files[path] = True
             continue

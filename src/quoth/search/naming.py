@@ -1,9 +1,13 @@
-"""Which of several documents a question names, such as "gpl 2" or "the Acme lease"."""
+"""Which of several documents a question names, such as "gpl 2" or "the Acme lease".
+
+Naming shuts the other documents out, so a word that only happens to be in a name must not count.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import log
 from pathlib import PurePath
 
@@ -12,9 +16,16 @@ from numpy.typing import NDArray
 
 from quoth.search.bm25 import Bm25
 from quoth.search.index import Entry, file_name
-from quoth.search.terms import key_terms, term, words
+from quoth.search.terms import is_stop_word, key_terms, term, words
 
+Key = frozenset[str]
+"""A word, or two that stand together, by which a document may be known."""
+
+_FILLERS = {"v", "version", "no", "number", "of", "the", "s"}
 _PARTS_OF_DOCUMENTS = {"section", "clause", "chapter", "article", "paragraph", "page", "table"}
+_UNNAMED = re.compile(r"stdin|text( \d+)*")
+_ALIKE = 0.5
+"""Documents are of one kind if the smaller shares this much of its vocabulary with the larger."""
 
 
 @dataclass(frozen=True)
@@ -22,80 +33,111 @@ class Named:
     """The documents that a question names, and the terms that name them."""
 
     documents: list[int]
-    terms: list[int]
+    terms: set[int]
+
+
+def _keys(text: str) -> dict[frozenset[int], Key]:
+    found = [word for word in words(text) if word not in _FILLERS]
+    singles = [
+        (word,)
+        for before, word in pairwise(["", *found])
+        if not is_stop_word(word)
+        and not (word[0].isdigit() and (len(word) < 3 or before in _PARTS_OF_DOCUMENTS))
+    ]
+    pairs = [pair for pair in pairwise(found) if not all(map(is_stop_word, pair))]
+    return {frozenset(map(term, key)): frozenset(key) for key in (*singles, *pairs)}
 
 
 class Names:
-    """The terms of each document's folder, file name and title."""
+    """The keys of each document's folders, file name and title."""
 
     def __init__(self, entries: Sequence[Entry], bm25: Bm25, owners: NDArray[np.int64]) -> None:
         self._entries, self._bm25, self._owners = entries, bm25, owners
-        self._holders: dict[int, set[int]] = defaultdict(set)
-        self._filed: list[list[int]] = []
+        self._holders: dict[frozenset[int], set[int]] = defaultdict(set)
+        self._filed: set[frozenset[int]] = set()
         for number, entry in enumerate(entries):
-            self._filed.append(
-                key_terms(f"{PurePath(entry.source).parent.name} {file_name(entry)}")
+            if not entry.count:
+                continue
+            folders = " ".join(PurePath(entry.source).parent.parts[-3:])
+            filed = (
+                {} if _UNNAMED.fullmatch(entry.source) else _keys(f"{folders} {file_name(entry)}")
             )
-            for name_term in (*self._filed[-1], *key_terms((entry.title or "")[:200])):
-                self._holders[name_term].add(number)
+            title = _keys((entry.title or "")[:200])
+            self._filed.update(filed)
+            for key, said in (title | filed).items():
+                if key in filed or not any(map(is_stop_word, said)):
+                    self._holders[key].add(number)
+        self._count = sum(bool(entry.count) for entry in entries)
 
-    def of(self, document: int, asked: Sequence[int]) -> list[int]:
-        """Those of the terms `asked` that are in a document's name."""
-        return [each for each in asked if document in self._holders.get(each, ())]
-
-    def scores(self, asked: Sequence[int]) -> NDArray[np.float64]:
-        """How well each document's name matches. A term that all names share counts for nothing."""
+    def scores(self, question: str) -> NDArray[np.float64]:
+        """How well each document's name matches. What all names share counts for nothing."""
         scores = np.zeros(len(self._entries))
-        for each in asked:
-            if holders := self._holders.get(each):
-                scores[list(holders)] += log(len(self._entries) / len(holders))
+        for key in _keys(question).keys() & self._holders.keys():
+            scores[list(self._holders[key])] += log(self._count / len(self._holders[key]))
         return scores
 
     def named(self, question: str) -> Named | None:
         """The documents to answer from, if the question means those and no others."""
-        found = words(question)
-        asked = key_terms(question)
-        versions = [term(word) for n, word in enumerate(found) if self._is_version(found, n)]
-        numbers = {term(word) for word in found if word[0].isdigit()}
-        asked = [each for each in asked if each not in numbers or each in versions]
-        return self._by_name(asked, versions) or self._by_party(found)
+        named = self._by_name(question) or self._by_party(question)
+        if named is None:
+            return None
+        # A contract with nothing on the question has no answer, whatever its fellows say. But a
+        # diary that happens to match must not hide the contracts.
+        scores = self._bm25.scores(each for each in key_terms(question) if each not in named.terms)
+        if not scores.any() or scores[np.isin(self._owners, named.documents)].any():
+            return named
+        ours, theirs = (
+            np.unique(self._entries[number].postings[0])
+            for number in (named.documents[0], self._owners[scores.argmax()])
+        )
+        alike = len(np.intersect1d(ours, theirs)) >= _ALIKE * min(len(ours), len(theirs))
+        return named if alike else None
 
-    def _is_version(self, found: list[str], at: int) -> bool:
-        """Whether a word is a number that could name a document, unlike that of "in 3 days"."""
-        before = found[max(at - 2, 0) : at]
-        if not found[at][0].isdigit() or _PARTS_OF_DOCUMENTS.intersection(before[-1:]):
-            return False
-        if before[-1:] in (["v"], ["version"]):
-            return True
-        before = before[:1] if before[-1:] in (["no"], ["number"]) else before[-1:]
-        return len(found[at]) >= 3 or any(term(word) in self._holders for word in before)
-
-    def _by_name(self, asked: list[int], versions: list[int]) -> Named | None:
-        scores = self.scores(asked)
+    def _by_name(self, question: str) -> Named | None:
+        scores = self.scores(question)
         if scores.max() <= 0:
             return None
         best = (scores > scores.max() - 1e-9).nonzero()[0].tolist()
-        matched = [each for each in asked if any(self.of(document, [each]) for document in best)]
-        telling = [each for each in matched if len(self._holders[each]) < len(self._entries)]
-        if set(telling) & set(versions):
-            return Named(best, matched)
-        if len(telling) < 2 and not any(telling[0] in self._filed[document] for document in best):
-            return None  # one word of a title is as likely to be chance
-        # A file may be named after its subject, which other files then speak of too.
-        passages = np.concatenate([self._bm25.holders(each) for each in telling]).astype(np.int64)
-        speaking = self._owners[(np.bincount(passages) == len(telling)).nonzero()[0]]
-        inside = int(np.isin(speaking, best).sum())
-        return Named(best, matched) if len(speaking) - inside <= max(3, inside / 2) else None
+        matched = {
+            key: said
+            for key, said in _keys(question).items()
+            if self._holders.get(key, set()) & set(best)
+        }
+        telling = {
+            key: said for key, said in matched.items() if len(self._holders[key]) < self._count
+        }
+        named = Named(best, set().union(*matched))
+        for said in telling.values():
+            if any("." in word or (len(said) > 1 and word[0].isdigit()) for word in said):
+                return named  # a version, or a numbered document
+        key = max(telling, key=lambda key: (len(key), key in self._filed, -len(self._holders[key])))
 
-    def _by_party(self, found: list[str]) -> Named | None:
+        # A file may be named after its subject, which other files then speak of too.
+        holders = np.concatenate([self._bm25.holders(each) for each in key]).astype(np.int64)
+        speaking = self._owners[(np.bincount(holders) == len(key)).nonzero()[0]]
+        outside = speaking[~np.isin(speaking, best)]
+        if len(key) > 1:
+            return named if len(outside) <= max(3, (len(speaking) - len(outside)) / 2) else None
+        [word] = telling[key]
+        ordinary = any(self._is_ordinary(word, number) for number in np.unique(outside)[:20])
+        return named if key in self._filed and not ordinary else None
+
+    def _is_ordinary(self, word: str, number: int) -> bool:
+        """Whether a document has the word other than as a proper name."""
+        text = self._entries[number].document.text
+        uses = re.findall(rf"\b{re.escape(word)}\b", text, re.IGNORECASE)
+        within = re.search(
+            rf"[\w,]\s+(?:{re.escape(word.title())}|{re.escape(word.upper())})\b", text
+        )
+        return not within or not all(use[0].isupper() for use in uses)
+
+    def _by_party(self, question: str) -> Named | None:
         """The one document that has a proper name of the question, and opens with it."""
-        for word in found:
+        for word in words(question):
             holders = np.unique(self._owners[self._bm25.holders(term(word))])
-            if len(holders) == 1 and key_terms(word):
+            if len(holders) == 1 and not is_stop_word(word):
                 entry = self._entries[holders[0]]
                 opening = entry.document.text[: entry.passage(min(1, entry.count - 1)).end]
-                uses = re.findall(rf"\b{re.escape(word)}\b", entry.document.text, re.IGNORECASE)
-                proper = re.search(rf"[\w,] {re.escape(word.title())}\b", opening)
-                if proper and all(use[0].isupper() for use in uses):
-                    return Named(holders.tolist(), [])
+                if word in words(opening) and not self._is_ordinary(word, holders[0]):
+                    return Named(holders.tolist(), {term(word)})
         return None

@@ -4,6 +4,7 @@ It holds users' text, so only its owner can read it. It is only ever a short cut
 wrong with it, the file is parsed again.
 """
 
+import json
 import os
 import sqlite3
 import time
@@ -25,7 +26,7 @@ _NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_FULL")
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, used INTEGER, size INTEGER,
-    checksum INTEGER, notes TEXT, summary BLOB, postings BLOB, body BLOB)
+    checksum INTEGER, notes BLOB, summary BLOB, postings BLOB, body BLOB)
 """
 _FIND = """
 SELECT used, checksum, notes, summary, postings, body FROM files WHERE path = ? AND stamp = ?
@@ -39,7 +40,7 @@ DELETE FROM files WHERE rowid IN (SELECT id FROM (
 
 def documents_folder() -> Path:
     """Where the parse cache is kept."""
-    return cache_folder() / "documents"
+    return cache_folder() / "quoth-parsed"
 
 
 def stamp_of(path: Path) -> str | None:
@@ -89,27 +90,27 @@ class ParseCache:
                 with suppress(OSError):
                     self._file.unlink()
 
-    def get(self, path: Path, stamp: str) -> tuple[Packed, str] | None:
+    def get(self, path: Path, stamp: str) -> tuple[Packed, list[str]] | None:
         """The file as it was cached, and the warnings that it gave, if it has not changed since."""
         key = os.fsencode(path.absolute())
         with self._forgiving():
             row = self._database and self._database.execute(_FIND, (key, stamp)).fetchone()
             if (
                 row
-                and all(isinstance(part, bytes) for part in row[3:])
-                and _checksum(row[3:]) == row[1]
+                and all(isinstance(part, bytes) for part in row[2:])
+                and _checksum(row[2:]) == row[1]
             ):
                 if (now := int(time.time())) - row[0] > _DAY:
                     self._used.append((now, key))
-                return Packed(str(path), *row[3:]), row[2]
+                return Packed(str(path), *row[3:]), json.loads(row[2])
         return None
 
-    def put(self, path: Path, stamp: str, indexed: Indexed, notes: str) -> None:
+    def put(self, path: Path, stamp: str, indexed: Indexed, notes: list[str]) -> None:
         """Keep a file. Writes are gathered, and saved every few seconds."""
-        parts = indexed.pack()
+        parts = json.dumps(notes).encode(), *indexed.pack()
         size = sum(map(len, parts))
         key = os.fsencode(path.absolute())
-        self._pending.append((key, stamp, int(time.time()), size, _checksum(parts), notes, *parts))
+        self._pending.append((key, stamp, int(time.time()), size, _checksum(parts), *parts))
         if time.monotonic() - self._saved > 3:
             self._save()
 

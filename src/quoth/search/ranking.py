@@ -27,7 +27,7 @@ def rank(question: str, library: Library) -> Iterator[tuple[int, float]]:
     else:
         scores = library.bm25.scores(asked)
         if len(library) > 1:
-            scores += library.names.scores(asked)[library.owners]
+            scores += library.names.scores(question)[library.owners]
         numbers = np.arange(len(scores))
     for number in numbers[np.argsort(-scores[numbers], kind="stable")]:
         yield int(number), float(scores[number])

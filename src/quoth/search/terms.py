@@ -13,6 +13,7 @@ _TERM = re.compile(
 _UNSEEN = re.compile(
     r"[-\u00ad][ \t]*\r?\n\s*(?=[a-z])|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
 )
+_VERSION_MARK = re.compile(r"v(?<=[a-z]{2}v)(?=\d)")  # GPLv3
 _STOP_WORDS = """a about am an and any are as at be been being by can could did do does for from get
     had has have how i if in into is it its many may me much must my of on or our s shall should so
     t that the their them there these they this those to was we were what when where which who whom
@@ -22,14 +23,20 @@ _STOP = frozenset(_STOP_WORDS.split())
 
 def words(text: str) -> list[str]:
     """The words and numbers of `text`, without case or accents."""
-    return _TERM.findall(_UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _TERM.findall(_VERSION_MARK.sub(" ", plain))
+
+
+def is_stop_word(word: str) -> bool:
+    """Whether a word says nothing of what a text is about."""
+    return word in _STOP
 
 
 @lru_cache(maxsize=1 << 17)
 def term(word: str) -> int:
     """A word's term, as a number that is the same in every process."""
     # A stemmer is not thread-safe, and costs next to nothing to make.
-    stem = Stemmer.Stemmer("english", 0).stemWord(word.removesuffix(".0"))
+    stem = Stemmer.Stemmer("english", 0).stemWord(word.removesuffix(".0").lstrip("0"))
     return zlib.crc32(stem.encode())
 
 

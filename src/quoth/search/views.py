@@ -10,9 +10,12 @@ from quoth.search.tables import named_cells
 from quoth.spans.view import Piece, View, make_view
 
 _SECTION_NUMBER = regex.compile(
-    r"((chapter|section|article|appendix|part|clause|§)\s*)?"
-    r"((\d{1,3}|[A-Z](?=\.))(\.\d+)*|(?(1)\w+|[IVX]+(?=\.)))[.):]?(\s+|$)",
-    regex.IGNORECASE,
+    r"""(
+        (?i: (chapter|section|article|appendix|part|clause) \s+
+             (\d+(\.\d+)* | [ivx]+ | [a-z] | one|two|three|four|five|six|seven|eight|nine|ten) )
+      | (§\s*)? \d{1,3} (\.\d+)* (?!\s+\p{Ll}) | \d+(\.\d+)+ | [A-Z](\.\d+)+ | ([IVX]+|[A-F])(?=\.)
+    ) [.):]? (\s+|$)""",
+    regex.VERBOSE,
 )
 _ITEM_NUMBER = regex.compile(r"(\d{1,3}(\.\d+)*[.)]|\(?\w\)|[-*•])\s+")
 

@@ -10,8 +10,11 @@ MOST_CHARACTERS = 20_000
 _ASKING = regex.compile(r"\b(what|who|whom|whose|when|where|which|why|how)s?\b", regex.IGNORECASE)
 _YES_NO = regex.compile(
     r"(am|is|are|was|were|do|does|did|can|could|may|might|must|shall|should|will|would|has|have|had"
-    r"|ca|wo|cannot)(n'?t)?\b",
+    r"|(ca|wo)(?=n'?t)|cannot)(n'?t)?\b",
     regex.IGNORECASE,
+)
+_ORDER = regex.compile(
+    r"(list|define|describe|explain|tell|give|show|name(?! of)) ", regex.IGNORECASE
 )
 _HOW_TO = regex.compile(r"\bhow (to|(do|can|should|would) (i|we|you|one))\b", regex.IGNORECASE)
 _LIST = regex.compile(
@@ -33,9 +36,7 @@ def tidy(question: str) -> str:
     text = regex.sub(r"(?<!\S)i(?=$|[\s'?])", "I", text)
     if text[-1] not in "?？؟.":
         keywords = text.isascii() and text.count(" ") < 8
-        if keywords and not (
-            _ASKING.search(text) or _YES_NO.match(text) or text.lower().startswith("list ")
-        ):
+        if keywords and not (_ASKING.search(text) or _YES_NO.match(text) or _ORDER.match(text)):
             text = "What is the " + regex.sub(r"^[Tt]he ", "", text)
         text += "?"
     return text[0].upper() + text[1:]

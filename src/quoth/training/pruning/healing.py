@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.numpy import save_file
 from torch import Tensor
 
@@ -67,7 +69,7 @@ def heal(student: Net, teacher: Net, samples: Sequence[Sample], rate: float = 4e
 
 def save_pruning(net: Net, kept: dict[str, Tensor], path: Path) -> None:
     """Write the file that `quoth.graph.pruning` reads."""
-    stored = {}
+    stored: dict[str, NDArray[Any]] = {}
     size = net.network.head_size
     for name, rows in kept.items():
         layer, _, part = name.partition(".")

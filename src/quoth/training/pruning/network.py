@@ -1,6 +1,6 @@
 """The graph's network in torch, so that layers of any width can be run, probed and trained."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,10 @@ from torch.nn import functional
 from quoth.graph.checkpoint import Network
 from quoth.spans.windows import Window
 
-_ACTIVATE = {"gelu": functional.gelu, "relu": functional.relu}
+_ACTIVATE: dict[str, Callable[[Tensor], Tensor]] = {
+    "gelu": functional.gelu,
+    "relu": functional.relu,
+}
 
 
 @dataclass(frozen=True)
