@@ -125,6 +125,7 @@ class Haystack:
 
 READERS = {
     "quoth": Quoth,
+    "quoth-fast": lambda job: Quoth(job, "fast"),
     "quoth-unpruned": lambda job: Quoth(job, MODEL),
     "quoth-accurate": lambda job: Quoth(job, "accurate"),
     "openvino-f32": lambda job: OpenVino(job, "f32"),

@@ -24,7 +24,10 @@ from quoth.search.evidence import DOUBTS
 from quoth.storage import cache_folder
 
 TUNE = Path(real_files.__file__).parent / "real_questions" / "tune.jsonl"
-SPAN_EVIDENCE = ("bias", "margin", "lead", "null", "log_share", "log_length", "informal")
+SPAN_EVIDENCE = (
+    *("bias", "margin", "lead", "clear_lead", "log_share", "log_length"),
+    *("log_question_length", "negated", "missing", "informal"),
+)
 SEARCH_EVIDENCE = (*DOUBTS, "searched_margin", "block", "open_ended")
 
 
@@ -38,13 +41,13 @@ class Role:
 
 
 ROLES = {
-    "squad": Role(3000, 3000),
+    "squad": Role(4500, 3000),
     "shifts": Role(2000, 700),
-    "covid": Role(200, 200),
+    "covid": Role(100, 200),
     "answer removed": Role(100, 200),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(200, 400, wrong_cost=1.0),
+    "real files": Role(400, 400, wrong_cost=1.5),
 }
 
 

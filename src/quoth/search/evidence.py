@@ -9,7 +9,7 @@ from math import log
 from quoth.models.confidence import Evidence
 from quoth.search.candidates import Candidate
 from quoth.search.finding import Search
-from quoth.search.terms import key_terms, term, words
+from quoth.search.terms import term, words
 from quoth.spans.questions import is_open_ended, wants_block
 
 RELEVANT, UNRELATED = 6.0, -3.0
@@ -29,6 +29,9 @@ DOUBTS = (
 """Measured only in a search. They may only lower the confidence, since repeating a short text
 enough times turns reading it into a search."""
 
+_CLEAR = 8.0
+"""The margin above which near misses become rare."""
+_NEGATION = re.compile(r"\b(not|never|no|neither|least)\b|n't\b", re.IGNORECASE)
 _PERSONAL = re.compile(r" (?:[Ii]|[Mm]y|me|[Yy]our?)[ ']")
 
 
@@ -41,19 +44,20 @@ def _informality(text: str) -> float:
 def measure(search: Search, candidate: Candidate) -> Evidence:
     """The evidence for one candidate."""
     library, span, relevance = search.library, candidate.span, candidate.relevance
+    missing = search.missing_terms(candidate.passage)
     evidence = {
         "bias": 1.0,
         "margin": span.margin,
         "lead": max(span.margin, 0.0),
-        "null": span.null,
+        "clear_lead": max(span.margin - _CLEAR, 0.0),
         "log_share": log(max(span.share, 1e-6)),
         "log_length": log(span.tokens),
+        "log_question_length": log(search.question.count(" ") + 1),
+        "negated": float(bool(_NEGATION.search(search.question))),
+        "missing": len(missing) / max(len(search.terms), 1),
     }
     if relevance is None:
         return evidence | {"informal": _informality(library.view(candidate.passage).text)}
-    missing = search.missing_terms(candidate.passage)
-    title = library.entries[library.owner(candidate.passage)].title or ""
-    missing.difference_update(key_terms(title))
     numbers = {term(word) for word in words(search.question) if word[0].isdigit()}
     open_ended = is_open_ended(search.question)
     return evidence | {

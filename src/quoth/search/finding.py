@@ -48,6 +48,7 @@ class Search:
         self._relevance: dict[int, float] = {}
         self._priors: dict[int, float] = {}
         self._spans: dict[int, Iterator[Span]] = {}
+        self._missing: dict[int, set[int]] = {}
         self._leading: list[Candidate] = []
         self._trailing: list[Iterator[Candidate]] = []
 
@@ -157,8 +158,12 @@ class Search:
         return chain(self._leading, merge(*self._trailing, key=lambda found: -found.score))
 
     def missing_terms(self, number: int) -> set[int]:
-        """The question's key terms that a passage lacks."""
-        return self.terms.difference(terms(self.library.view(number).text))
+        """The question's key terms that a passage and its document's title lack."""
+        if number not in self._missing:
+            title = self.library.entries[self.library.owner(number)].title or ""
+            text = f"{title[:200]} {self.library.view(number).text}"
+            self._missing[number] = self.terms.difference(terms(text))
+        return self._missing[number]
 
     def closest(self) -> list[int]:
         """Up to three passages that are relevant enough to show, best first."""

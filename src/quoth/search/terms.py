@@ -10,6 +10,7 @@ import Stemmer
 _TERM = re.compile(
     r"\d+(?:\.\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+"
 )
+_ASCII_TERM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)*")
 _UNSEEN = re.compile(
     r"[-\u00ad][ \t]*\r?\n\s*(?=[a-z])|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
 )
@@ -23,6 +24,8 @@ _STOP = frozenset(_STOP_WORDS.split())
 
 def words(text: str) -> list[str]:
     """The words and numbers of `text`, without case or accents."""
+    if text.isascii() and "\n" not in text:  # most text, and several times quicker
+        return _ASCII_TERM.findall(_VERSION_MARK.sub(" ", text.lower()))
     plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _TERM.findall(_VERSION_MARK.sub(" ", plain))
 

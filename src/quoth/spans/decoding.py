@@ -30,8 +30,6 @@ class Span:
     """The log-odds of this span, or one much like it, against "no answer"."""
     share: float
     """The probability of this span, or one much like it, given that the window has an answer."""
-    null: float
-    """The window's own score for "no answer"."""
 
 
 def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Iterator[Span]:
@@ -79,7 +77,6 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
             int(last[best] - first[best]) + 1,
             float(peak + log(alike) - null),
             float(alike / total),
-            null,
         )
         live &= (begin >= finish[best]) | (finish <= begin[best])
 
