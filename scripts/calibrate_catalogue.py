@@ -95,7 +95,7 @@ def fit_calibration(observed):
             rightness.append((seen.evidence, seen.right, role.for_confidence / len(found)))
             gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -1.0
             worth.append((seen.evidence, gain > 0, abs(gain) * role.for_abstaining / len(found)))
-    names = [*SPAN_EVIDENCE, *DOUBTS]
+    names = [*SPAN_EVIDENCE, *DOUBTS, "open_ended"]  # those are searched at any length
     right = fit(rightness, names)
     while (worst := max((n for n in names if n in DOUBTS), key=right.get, default=None)) and right[
         worst

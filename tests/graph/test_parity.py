@@ -103,3 +103,10 @@ def test_damaged_weights_are_named(tmp_path):
     path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(ModelError, match=r"model\.safetensors is damaged"):
         run(tmp_path)
+
+
+def test_unsigned_weights_give_the_same_logits(tmp_path, monkeypatch):
+    """What a CPU without VNNI runs."""
+    expected = run(lively_model(tmp_path, "bert"), dtype="int8")
+    monkeypatch.setattr("quoth.graph.runtime._saturates", lambda: True)
+    np.testing.assert_allclose(run(tmp_path, dtype="int8"), expected, atol=1e-5)
