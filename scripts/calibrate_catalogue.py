@@ -41,14 +41,17 @@ class Role:
 
 
 ROLES = {
-    "squad": Role(4500, 3000),
-    "shifts": Role(2000, 700),
+    "squad": Role(7000, 3000),
+    "new-wiki": Role(1000, 800),
+    "reddit": Role(800, 300),
     "covid": Role(100, 200),
     "answer removed": Role(100, 200),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
     "real files": Role(400, 400, wrong_cost=1.5),
 }
+CAUTIOUS = {"new-wiki": Role(1000, 0)}
+"""On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""
 
 
 def real_observations(reader, files):
@@ -66,10 +69,12 @@ def real_observations(reader, files):
 
 def gather(reader, data, files, squad_questions):
     squad, covid = examples(data, "squad-dev"), examples(data, "covid", CALIBRATE)
-    shifts = examples(data, "new-wiki", CALIBRATE) + examples(data, "reddit", CALIBRATE)
+    wiki, reddit = (examples(data, name, CALIBRATE) for name in ("new-wiki", "reddit"))
+    shifts = wiki + reddit
     sets = {
         "squad": spread(squad, squad_questions),
-        "shifts": shifts,
+        "new-wiki": wiki,
+        "reddit": reddit,
         "covid": covid,
         "answer removed": without_answers(spread(shifts, 300)),
         "wrong paragraph": misplaced(spread(squad, 150), shifts),
@@ -87,10 +92,10 @@ def fit(rows, names):
     return {name: round(float(value), 4) for name, value in zip(names, fitted, strict=True)}
 
 
-def fit_calibration(observed):
+def fit_calibration(observed, model):
     rightness, worth = [], []
     for name, found in observed.items():
-        role = ROLES[name]
+        role = (ROLES | CAUTIOUS if model == "accurate" else ROLES)[name]
         for seen in found:
             rightness.append((seen.evidence, seen.right, role.for_confidence / len(found)))
             gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -1.0
@@ -117,7 +122,7 @@ def main(data: Path, *models: str, files: Path | None = None, squad_questions: i
     for model in models or CATALOGUE:
         reader = Reader(model)
         observed = gather(reader, data, files or cache_folder() / "real-files", squad_questions)
-        settings = replace(reader.files.settings, calibration=fit_calibration(observed))
+        settings = replace(reader.files.settings, calibration=fit_calibration(observed, model))
         write_settings(settings, SHIPPED / f"{CATALOGUE[model].stem}.json")
         print(model, settings.calibration)
 
