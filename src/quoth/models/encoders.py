@@ -24,13 +24,13 @@ class Encoder(Protocol):
 
 @dataclass(frozen=True)
 class Average:
-    """Two encoders that share a vocabulary."""
+    """Two encoders that share a vocabulary. The first, which is the stronger, counts double."""
 
     first: Encoder
     second: Encoder
 
     def logits(self, ids: Offsets, types: Offsets) -> Logits:
-        return (self.first.logits(ids, types) + self.second.logits(ids, types)) / 2
+        return (2 * self.first.logits(ids, types) + self.second.logits(ids, types)) / 3
 
 
 def open_encoder(

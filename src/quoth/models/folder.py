@@ -35,7 +35,7 @@ class Settings:
     pruned: bool = False
     """The weights are read through `pruning.safetensors`."""
     partner: bool = False
-    """Logits are averaged with those of the model in `partner/`."""
+    """Logits are averaged, two to one, with those of the model in `partner/`."""
     classifier: bool = False
     """The model in `classifier/` says whether there is an answer; class 1 is "impossible"."""
     calibration: Calibration | None = None
