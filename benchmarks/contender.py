@@ -126,7 +126,6 @@ class Haystack:
 READERS = {
     "quoth": Quoth,
     "quoth-fast": lambda job: Quoth(job, "fast"),
-    "quoth-unpruned": lambda job: Quoth(job, MODEL),
     "quoth-accurate": lambda job: Quoth(job, "accurate"),
     "openvino-f32": lambda job: OpenVino(job, "f32"),
     "openvino-bf16": lambda job: OpenVino(job, "bf16"),

@@ -20,7 +20,7 @@ from quoth.evaluation.calibration import Observation, fit_logistic, observe
 from quoth.models.catalogue import CATALOGUE, SHIPPED
 from quoth.models.confidence import Calibration
 from quoth.models.folder import write_settings
-from quoth.search.evidence import DOUBTS
+from quoth.search.evidence import ALWAYS_SEARCHED, DOUBTS
 from quoth.storage import cache_folder
 
 TUNE = Path(real_files.__file__).parent / "real_questions" / "tune.jsonl"
@@ -42,13 +42,13 @@ class Role:
 
 ROLES = {
     "squad": Role(7000, 3000),
-    "new-wiki": Role(1000, 800),
+    "new-wiki": Role(1000, 550),
     "reddit": Role(800, 300),
-    "covid": Role(100, 200),
+    "covid": Role(200, 400),
     "answer removed": Role(100, 200),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(400, 400, wrong_cost=1.5),
+    "real files": Role(400, 400, wrong_cost=3.0),
 }
 CAUTIOUS = {"new-wiki": Role(1000, 0)}
 """On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""
@@ -100,7 +100,7 @@ def fit_calibration(observed, model):
             rightness.append((seen.evidence, seen.right, role.for_confidence / len(found)))
             gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -1.0
             worth.append((seen.evidence, gain > 0, abs(gain) * role.for_abstaining / len(found)))
-    names = [*SPAN_EVIDENCE, *DOUBTS, "open_ended"]  # those are searched at any length
+    names = [*SPAN_EVIDENCE, *DOUBTS, *ALWAYS_SEARCHED]
     right = fit(rightness, names)
     while (worst := max((n for n in names if n in DOUBTS), key=right.get, default=None)) and right[
         worst

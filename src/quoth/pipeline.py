@@ -35,11 +35,11 @@ class QuestionAnsweringPipeline:
 
     def __init__(self, options: Options, **defaults: Any) -> None:
         from quoth.graph.threads import usable_cores
-        from quoth.models.catalogue import TINY, locate
+        from quoth.models.catalogue import locate
         from quoth.models.encoders import open_span_encoder, open_tokeniser, position_count
 
         self._defaults = _checked(defaults)
-        files = locate(TINY if options.model == "default" else options.model)
+        files = locate(options.model)
         self._encoder = open_span_encoder(files, options)
         self._tokeniser = open_tokeniser(files.folder)
         self._positions = position_count(files.folder)

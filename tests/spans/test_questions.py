@@ -35,6 +35,8 @@ def test_an_empty_or_endless_question_is_refused(typed):
         ("How do I give notice?", True),
         ("What are the priority levels?", True),
         ("Which directories are reserved?", True),
+        ("Which log files can I delete?", True),
+        ("Which RFC defines CSV?", False),
         ("How long is the term?", False),
         ("Who is the tenant?", False),
     ],

@@ -31,7 +31,7 @@ class Entry:
 
 
 CATALOGUE = {
-    "default": Entry(TINY, "default"),
+    "default": Entry(TINY, "tinyroberta"),
     "fast": Entry(TINY, "fast"),
     "accurate": Entry(BASE, "accurate", partner=TINY),
     TINY: Entry(TINY, "tinyroberta"),
@@ -78,6 +78,6 @@ def locate(name: str) -> ModelFiles:
 
 
 def locate_for(options: Options) -> ModelFiles:
-    """The files to read with. Pruning only pays on a CPU, so elsewhere the default is unpruned."""
-    unpruned = options.model in ("default", "fast") and options.device != "cpu"
+    """The files to read with. Pruning only pays on a CPU, so elsewhere `fast` is unpruned."""
+    unpruned = options.model == "fast" and options.device != "cpu"
     return locate(TINY if unpruned else options.model)

@@ -1,6 +1,7 @@
 """BM25 over unsorted postings, so that cached documents need no merging before a question."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,11 @@ class Bm25:
         lengths = np.bincount(self._passages, self._counts, passage_count)
         relative = lengths / max(lengths.sum() / max(passage_count, 1), 1)
         self._damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * relative)
+
+    @cached_property
+    def is_varied(self) -> bool:
+        """Whether it has more different terms than a short text could, however often repeated."""
+        return len(np.unique(self._terms[:20_000])) > 400
 
     def holders(self, term: int) -> NDArray[np.uint32]:
         """The passages that hold a term."""

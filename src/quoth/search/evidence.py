@@ -29,6 +29,9 @@ DOUBTS = (
 """Measured only in a search. They may only lower the confidence, since repeating a short text
 enough times turns reading it into a search."""
 
+ALWAYS_SEARCHED = ("open_ended", "varied", "varied_margin", "varied_question_length")
+"""These cannot come of repeating a short text, so they may raise the confidence too."""
+
 _CLEAR = 8.0
 """The margin above which near misses become rare."""
 _NEGATION = re.compile(r"\b(not|never|no|neither|least)\b|n't\b", re.IGNORECASE)
@@ -59,7 +62,7 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
     if relevance is None:
         return evidence | {"informal": _informality(library.view(candidate.passage).text)}
     numbers = {term(word) for word in words(search.question) if word[0].isdigit()}
-    open_ended = is_open_ended(search.question)
+    open_ended, varied = is_open_ended(search.question), float(library.bm25.is_varied)
     return evidence | {
         "searched": 1.0,
         "searched_lead": evidence["lead"],
@@ -73,4 +76,7 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "wrong_number": float(bool(missing & numbers)),
         "block": float(wants_block(search.question)),
         "open_ended": float(open_ended),
+        "varied": varied,
+        "varied_margin": varied * span.margin,
+        "varied_question_length": varied * evidence["log_question_length"],
     }

@@ -19,7 +19,9 @@ _ORDER = regex.compile(
 _HOW_TO = regex.compile(r"\bhow (to|(do|can|should|would) (i|we|you|one))\b", regex.IGNORECASE)
 _LIST = regex.compile(
     r"^list\b|\b(steps|list of)\b|\b(what|which) (are|were)\b"
-    r"|\b(what|which) (?!is |was |does |has )([\w-]+ )?\w+[^s\W]s\b",
+    # A plural straight after the question word, or before an auxiliary: "which log files can".
+    r"|\b(what|which) (?!(is|was|does|has|happens)\b)"
+    r"(\w+[^s\W]s\b|[\w-]+ \w+[^s\W]s (are|were|do|does|did|can|must|should|may)\b)",
     regex.IGNORECASE,
 )
 

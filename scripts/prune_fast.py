@@ -1,8 +1,8 @@
-"""Makes the pruning files of `default` and `fast`. Run `scripts.calibrate_catalogue` afterwards.
+"""Makes the pruning file of `--model fast`. Run `scripts.calibrate_catalogue` afterwards.
 
-    python -m scripts.prune_default DATA
+    python -m scripts.prune_fast DATA
 
-It needs the `train` extra, and about half an hour on two cores for each model.
+It needs the `train` extra, and about twenty minutes on two cores.
 """
 
 import random
@@ -22,10 +22,8 @@ from quoth.training.pruning.healing import heal, save_pruning
 from quoth.training.pruning.network import Net, Sample
 from quoth.training.pruning.removal import choose, cut, probe, removal_order
 
-MODELS = {"default": (1.5, 2500, 4e-5), "fast": (2.0, 5000, 8e-5)}
-"""How many times less arithmetic, how many SQuAD questions to heal on, and at what rate."""
 SETS = {
-    "squad-train": (ALL, 5000, 400),
+    "squad-train": (ALL, 3500, 400),
     "new-wiki": (PRUNE, None, 300),
     "reddit": (PRUNE, None, 400),
     "covid": (PRUNE, None, 130),
@@ -40,12 +38,12 @@ def samples(labeller, found, count):
     return [Sample(rows[0].window, (rows[0].start, rows[0].end)) for rows in windows if rows]
 
 
-def main(data: Path, *models: str):
-    """Write each model's pruning file in src/quoth/models/shipped/.
+def main(data: Path, *, speed: float = 1.8):
+    """Write fast.safetensors in src/quoth/models/shipped/.
 
     Args:
         data: The folder of public data sets.
-        models: default, fast, or by default both.
+        speed: How many times less arithmetic to leave.
     """
     random.seed(0)
     torch.manual_seed(0)
@@ -68,16 +66,14 @@ def main(data: Path, *models: str):
     teacher = Net(network)
     probes = probe(teacher, windows)
     orders = {name: removal_order(teacher, name, seen) for name, seen in probes.items()}
-    for model in models or MODELS:
-        speed, squad_questions, rate = MODELS[model]
-        student = Net(network)
-        kept = choose(student, orders, speed)
-        cut(student, kept, windows, probes)
-        lessons = drawn["squad-train"][:squad_questions] + drawn["policy"]
-        lessons += 2 * (drawn["new-wiki"] + drawn["reddit"] + drawn["covid"])
-        random.shuffle(lessons)
-        heal(student, teacher, lessons, rate)
-        save_pruning(student, kept, SHIPPED / f"{CATALOGUE[model].stem}.safetensors")
+    student = Net(network)
+    kept = choose(student, orders, speed)
+    cut(student, kept, windows, probes)
+    lessons = drawn["squad-train"] + drawn["policy"]
+    lessons += 2 * (drawn["new-wiki"] + drawn["reddit"] + drawn["covid"])
+    random.shuffle(lessons)
+    heal(student, teacher, lessons)
+    save_pruning(student, kept, SHIPPED / f"{CATALOGUE['fast'].stem}.safetensors")
 
 
 if __name__ == "__main__":
