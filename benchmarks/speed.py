@@ -47,13 +47,14 @@ def run_contender(python, job):
     return results | {"cold": results["first_answer_at"] - began}
 
 
-def predict_rate(found, threads):
+def predict_rate(found, model, threads):
     """Questions a second through the whole `quoth predict` process, start-up included."""
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "data.jsonl")
         rows = ({"id": e.id, "question": e.question, "context": e.context} for e in found)
         data.write_text("".join(json.dumps(row) + "\n" for row in rows))
         command = ["predict", data, "--out", Path(folder, "out.json"), "--threads", str(threads)]
+        command += ["--model", model]
         began = time.perf_counter()
         subprocess.run([sys.executable, "-m", "quoth", *command], check=True, capture_output=True)
         return len(found) / (time.perf_counter() - began)
@@ -139,8 +140,9 @@ def main(
             print(set_line(title, found, results["sets"][title]))
         for size, rate in results["bulk"].items():
             print(f"  bulk, batches of {size}: {rate:.1f} /s")
-        if name == "quoth" and bulk:
-            print(f"  bulk, quoth predict: {predict_rate(in_bulk, threads):.1f} /s")
+        if name.startswith("quoth") and bulk:
+            rate = predict_rate(in_bulk, name.partition("-")[2] or "default", threads)
+            print(f"  bulk, quoth predict: {rate:.1f} /s")
         sys.stdout.flush()
 
 

@@ -48,7 +48,7 @@ ROLES = {
     "answer removed": Role(100, 200),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(400, 400, wrong_cost=3.0),
+    "real files": Role(400, 400, wrong_cost=2.7),
 }
 CAUTIOUS = {"new-wiki": Role(1000, 0)}
 """On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""
@@ -110,14 +110,15 @@ def fit_calibration(observed, model):
     return Calibration(right, fit(worth, [*SPAN_EVIDENCE, *SEARCH_EVIDENCE]))
 
 
-def main(data: Path, *models: str, files: Path | None = None, squad_questions: int = 3000):
+def main(data: Path, *models: str, files: Path | None = None, squad_questions: int = 0):
     """Write each model's file in src/quoth/models/shipped/.
 
     Args:
         data: The folder of public data sets.
         models: Names from the catalogue; by default, all.
         files: Where the packages of benchmarks/real_questions are unpacked.
-        squad_questions: How many questions of SQuAD's dev half to use.
+        squad_questions: How many questions of SQuAD's dev half to use; 0 for all. The shipped
+            calibration of default has all, and the others have 3000.
     """
     for model in models or CATALOGUE:
         reader = Reader(model)

@@ -68,9 +68,11 @@ def test_a_long_context_keeps_only_its_most_misleading_empty_windows():
 def test_a_passage_that_repeats_the_answer_is_not_called_empty():
     paragraph = "The rent ends in May. " * 80 + "The ferry is at Pelham Quay"
     context = f"{paragraph}.\n\n{paragraph}!"
-    assert [decoded(row) for row in labeller().label(example(context, "Pelham Quay"))] == [
-        "Pelham Quay"
-    ]
+    rows = labeller().label(example(context, "Pelham Quay"))
+    assert [decoded(row) for row in rows if row.start] == ["Pelham Quay"]
+    empty = [context[row.passage.starts[0] : row.passage.ends[-1]] for row in rows if not row.start]
+    assert empty
+    assert not any("Pelham Quay" in text for text in empty)
 
 
 def test_an_answer_that_runs_across_passages_is_labelled_whole():

@@ -34,6 +34,8 @@ ALWAYS_SEARCHED = ("open_ended", "varied", "varied_margin", "varied_question_len
 
 _CLEAR = 8.0
 """The margin above which near misses become rare."""
+_USUAL_WORDS = 9
+"""Data sets have few questions shorter than this and people type many, so those count as usual."""
 _NEGATION = re.compile(r"\b(not|never|no|neither|least)\b|n't\b", re.IGNORECASE)
 _PERSONAL = re.compile(r" (?:[Ii]|[Mm]y|me|[Yy]our?)[ ']")
 
@@ -48,6 +50,7 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
     """The evidence for one candidate."""
     library, span, relevance = search.library, candidate.span, candidate.relevance
     missing = search.missing_terms(candidate.passage)
+    length = search.question.count(" ") + 1
     evidence = {
         "bias": 1.0,
         "margin": span.margin,
@@ -55,7 +58,7 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "clear_lead": max(span.margin - _CLEAR, 0.0),
         "log_share": log(max(span.share, 1e-6)),
         "log_length": log(span.tokens),
-        "log_question_length": log(search.question.count(" ") + 1),
+        "log_question_length": log(max(length, _USUAL_WORDS)),
         "negated": float(bool(_NEGATION.search(search.question))),
         "missing": len(missing) / max(len(search.terms), 1),
     }
@@ -78,5 +81,5 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "open_ended": float(open_ended),
         "varied": varied,
         "varied_margin": varied * span.margin,
-        "varied_question_length": varied * evidence["log_question_length"],
+        "varied_question_length": varied * log(length),
     }
