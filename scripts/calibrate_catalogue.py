@@ -42,9 +42,9 @@ class Role:
 
 ROLES = {
     "squad": Role(7000, 3000),
-    "new-wiki": Role(1000, 550),
+    "new-wiki": Role(1000, 100),
     "reddit": Role(800, 300),
-    "covid": Role(200, 400),
+    "covid": Role(200, 600),
     "answer removed": Role(100, 200),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
