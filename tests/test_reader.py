@@ -143,3 +143,10 @@ def test_ask_many_stops_at_a_bad_question_with_every_result_in_its_place(reader)
             result.question for result in reader.ask_many((q, "Mira rang.") for q in questions)
         )
     assert seen == questions[:2]
+
+
+@pytest.mark.filterwarnings("ignore:.*no calibration")
+def test_the_reranker_does_not_overrule_a_users_model_on_a_short_text(reader, tiny_model):
+    pair = "Do you share my data?", "Partners receive usage logs."
+    assert "irrelevance" in reader.attempt(*pair).evidence
+    assert "irrelevance" not in Reader(tiny_model).attempt(*pair).evidence

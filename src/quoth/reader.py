@@ -151,7 +151,7 @@ class Reader:
 
     def _search(self, question: str, source: Source) -> Search:
         search = Search(tidy(question), as_library(source), self._model, self._reranker)
-        search.run(self.options.read_all)
+        search.run(self.options.read_all, self.calibration.rates_open_questions)
         return search
 
     def _attempts(self, search: Search) -> Iterator[Attempt]:

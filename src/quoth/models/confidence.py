@@ -38,6 +38,14 @@ class Calibration:
     precision: float | None = None
     """The precision that `quoth calibrate` promised at this threshold."""
 
+    @property
+    def rates_open_questions(self) -> bool:
+        """Whether relevance was fitted to judge yes/no and how-to questions, even on a short text.
+
+        A user's own model may have been trained on just such questions, and is not overruled.
+        """
+        return "open_ended" in self.answer
+
     def confidence(self, evidence: Evidence) -> float:
         """The probability that the answer is right."""
         return _chance(weigh(self.right, evidence))

@@ -61,10 +61,14 @@ class Search:
         """The question's key terms."""
         return set(key_terms(self.question))
 
-    def run(self, read_all: bool) -> None:
-        """Rank, rate and read until the answer is settled."""
+    def run(self, read_all: bool, rate_open: bool) -> None:
+        """Rank, rate and read until the answer is settled.
+
+        A short text is simply read, unless the question is open-ended and `rate_open` is set.
+        """
         count = self.library.passage_count
-        if count <= FEW and len(self.library) == 1 and not is_open_ended(self.question):
+        short = count <= FEW and len(self.library) == 1
+        if short and not (rate_open and is_open_ended(self.question)):
             self._trailing = [self._plain(number, self._read(number)) for number in range(count)]
         elif count:
             if read_all:
