@@ -17,7 +17,8 @@ def blocks(language):
     return [block for page in PAGES for block in pattern.findall(page.read_text())]
 
 
-PROGRAMS = [block for block in blocks("python") if "InferenceClient" not in block]
+# Those that need a server or the user's own data are covered by the tests of what they call.
+PROGRAMS = [b for b in blocks("python") if "InferenceClient" not in b and "dev.json" not in b]
 COMMANDS = {
     line
     for block in blocks("sh")

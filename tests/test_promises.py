@@ -99,8 +99,9 @@ def test_repeating_a_passage_does_not_raise_the_confidence(reader, opening, ques
         )
 
 
-def test_a_cached_model_opens_no_socket_and_needs_no_torch(reader):
-    assert reader.ask("Who is the tenant?", LEASE).best  # both models are now cached
+def test_a_cached_model_opens_no_socket_and_needs_no_torch():
+    filling = [sys.executable, "-m", "quoth", "ask", "Who is the tenant?", LEASE]
+    subprocess.run(filling, check=True, capture_output=True)
     program = f"""
 import sys
 def watch(event, _):
