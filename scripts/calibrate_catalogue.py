@@ -98,7 +98,7 @@ def fit_calibration(observed, model):
         role = (ROLES | CAUTIOUS if model == "accurate" else ROLES)[name]
         for seen in found:
             rightness.append((seen.evidence, seen.right, role.for_confidence / len(found)))
-            gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -1.0
+            gain = (seen.f1 or -role.wrong_cost) if seen.answerable else -max(role.wrong_cost, 1)
             worth.append((seen.evidence, gain > 0, abs(gain) * role.for_abstaining / len(found)))
     names = [*SPAN_EVIDENCE, *DOUBTS, *ALWAYS_SEARCHED]
     right = fit(rightness, names)
