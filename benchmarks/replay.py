@@ -1,6 +1,6 @@
 """The paper's comparisons at a size that a CPU can train, over several seeds.
 
-    python benchmarks/replay.py DATA --out replay
+    python -m benchmarks.replay DATA --out replay
 
 Run it again to go on after a break: finished runs and scores are kept, and an unfinished run
 resumes from its last checkpoint.
@@ -9,16 +9,20 @@ resumes from its last checkpoint.
 import json
 import math
 import sys
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, stdev
 
 import cyclopts
-from finetune_policy import answers_of
 
+from benchmarks.finetune_policy import answers_of
 from quoth import Reader
 from quoth.datasets import read_examples
 from quoth.errors import InputError, QuothError
 from quoth.evaluation.metrics import score
+from quoth.models.catalogue import RERANKER
+from quoth.models.folder import open_folder, save_copy
 from quoth.records import Example
 from quoth.storage import write_whole
 from quoth.training import jobs
@@ -27,7 +31,10 @@ from quoth.training.resolving import LEARNED, resolve
 from quoth.training.runs import list_runs
 from quoth.training.splitting import sample
 
-RECIPES = {"plain": "paper-03", "head": "paper-05", "layers": "paper-08", "ensemble": "paper-10"}
+RECIPES = {"plain": "paper-03", "layers": "paper-08", "ensemble": "paper-10"}
+"""The 3-layer head, paper-05, is the ensemble's span model, so it is trained only once."""
+SCHEDULE = ["epochs=1", "batch_size=16", "learning_rate=2e-4"]
+"""A short run needs more and larger steps than the paper's."""
 CLAIMS = [  # what is compared, with what, and the paper's gain in F1
     ("The encoder over BiDAF", "plain", "bidaf", 13.2),
     ("The 3-layer head over the plain one", "head", "plain", 2.4),
@@ -38,15 +45,28 @@ STUDENT_T = {2: 12.71, 3: 4.30, 4: 3.18, 5: 2.78}
 """By the number of seeds: the standard errors on either side of a 95% interval."""
 
 
-def scores_of(recipe: Recipe, name: str, file: Path, test: list[Example], out: Path) -> dict:
-    """Train under `out`, or finish the run that is there, and score the result once."""
+def trained(recipe: Recipe, name: str, file: Path, out: Path) -> Path:
+    """Train under `out`, or finish the run that is there."""
     runs = list_runs(out) if out.exists() else []
     if runs and runs[0].recipe != recipe:
         raise InputError(f"{out} holds a run with other settings. Name another --out folder.")
-    run = jobs.resume(runs[0].folder) if runs else jobs.begin(recipe, [file], out, name)
-    kept = out / f"dev-{len(test)}.json"
+    return (jobs.resume(runs[0].folder) if runs else jobs.begin(recipe, [file], out, name)).folder
+
+
+def without_classifier(ensemble: Path, out: Path) -> Path:
+    """The ensemble's span model, as a model folder of its own under `out`."""
+    if not (out / "model").exists():
+        files = open_folder(ensemble, "")
+        alone = replace(files.settings, classifier=False)
+        save_copy(replace(files, settings=alone, classifier=None), out / "model")
+    return out / "model"
+
+
+def scores_of(model: Path, test: list[Example]) -> dict:
+    """The model's scores, which are worked out once and kept beside its folder."""
+    kept = model.with_name(f"dev-{len(test)}.json")
     if not kept.exists():
-        write_whole(kept, json.dumps(score(test, answers_of(Reader(run.folder), test))))
+        write_whole(kept, json.dumps(score(test, answers_of(Reader(model), test))))
     return json.loads(kept.read_bytes())
 
 
@@ -77,10 +97,10 @@ def main(
     data: Path,
     *,
     out: Path,
-    model: str = "sentence-transformers/all-MiniLM-L6-v2",
-    questions: int = 16_000,
+    model: str = RERANKER,
+    questions: int = 8_000,
     seeds: int = 3,
-    bidaf_epochs: int = 4,
+    bidaf_epochs: int = 3,
     vectors: str = LEARNED,
     scored: int | None = None,
 ) -> None:
@@ -89,7 +109,7 @@ def main(
     Args:
         data: The data folder.
         out: The folder that keeps the runs.
-        model: The encoder, which should not have been trained to answer questions.
+        model: The encoder, which should not have been trained to point at answers.
         questions: How many questions to use, for one epoch; a tenth is held out.
         seeds: How many times to train each variant.
         bidaf_epochs: Epochs for BiDAF, which is trained once.
@@ -99,15 +119,19 @@ def main(
     file = data / "squad2/train-part.json"
     test = sample(read_examples(data / "squad2/dev.json"), scored)
     size = f"max_examples={questions}"
-    figures: dict[str, list[dict]] = {name: [] for name in RECIPES}
+    figures: dict[str, list[dict]] = defaultdict(list)
     for seed in range(seeds):
         # All keep their last checkpoint, so that each comparison has one difference.
-        sets = [size, f"seed={seed}", "epochs=1", "learning_rate=1e-4", "keep_best=false"]
-        for variant, name in RECIPES.items():
-            recipe, folder = resolve(name, model, sets=sets), out / f"{variant}-{seed}"
-            figures[variant].append(scores_of(recipe, name, file, test, folder))
+        sets = [size, f"seed={seed}", *SCHEDULE, "keep_best=false"]
+        models = {
+            variant: trained(resolve(name, model, sets=sets), name, file, out / f"{variant}-{seed}")
+            for variant, name in RECIPES.items()
+        }
+        models["head"] = without_classifier(models["ensemble"], out / f"head-{seed}")
+        for variant, folder in models.items():
+            figures[variant].append(scores_of(folder, test))
     recipe = resolve("paper-01", sets=[size, f"epochs={bidaf_epochs}", f"vectors={vectors}"])
-    figures["bidaf"] = [scores_of(recipe, "paper-01", file, test, out / "bidaf")]
+    figures["bidaf"] = [scores_of(trained(recipe, "paper-01", file, out / "bidaf"), test)]
     show(figures)
 
 

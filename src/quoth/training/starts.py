@@ -19,6 +19,7 @@ from quoth.networks.bidaf import Bidaf, BidafConfig, load_bidaf
 from quoth.networks.heads import CONCATENATED, attach_head, fold, stored_head, unfold
 from quoth.records import Example
 from quoth.spans.tokens import Tokeniser
+from quoth.training.machine import on_cpu
 from quoth.training.recipe import Recipe
 from quoth.training.resolving import LEARNED
 from quoth.training.vectors import SPECIAL, count_words, read_vectors, word_tokenizer
@@ -66,6 +67,8 @@ def load_network(loader: Any, folder: Path, **options: Any) -> tuple[Any, list[s
         weights_only=True,
         output_loading_info=True,
         ignore_mismatched_sizes=True,
+        # The fused attention trains at little over half the speed on a CPU.
+        attn_implementation="eager" if on_cpu() else None,
         **options,
     )
     new = sorted([*loading["missing_keys"], *(name for name, *_ in loading["mismatched_keys"])])
@@ -89,7 +92,8 @@ def start_folder(name: str) -> Path:
 
 def _transformer(recipe: Recipe) -> Start:
     folder = start_folder(recipe.model)
-    network, new = load_network(transformers.AutoModelForQuestionAnswering, folder)
+    # Start and end, even where the checkpoint was a classifier with another number of labels.
+    network, new = load_network(transformers.AutoModelForQuestionAnswering, folder, num_labels=2)
     config, head = network.config, getattr(network, "qa_outputs", None)
     if not isinstance(head, torch.nn.Linear) or config.is_encoder_decoder:
         raise ModelError(
