@@ -1,6 +1,6 @@
 """What `quoth train` with default settings gains on privacy policies, and what it costs on SQuAD.
 
-    python benchmarks/finetune_policy.py DATA
+    python -m benchmarks.finetune_policy DATA
 
 It exits with 1 unless F1 on other policies rises by 20 or more, in under 20 minutes.
 """

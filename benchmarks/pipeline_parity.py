@@ -1,6 +1,6 @@
 """How often `quoth.pipeline` gives the answer that Transformers 4.57's pipeline gives.
 
-    python benchmarks/pipeline_parity.py DATA/squad2/dev.json --peer-python PEERS/bin/python
+    python -m benchmarks.pipeline_parity DATA/squad2/dev.json --peer-python PEERS/bin/python
 
 Transformers 4.57 lives in an environment of its own, whose Python runs this file with `--as-peer`.
 """

@@ -1,8 +1,6 @@
 """How time and memory grow with a folder of PDFs."""
 
 import os
-import random
-import re
 import statistics
 import subprocess
 import sys
@@ -11,34 +9,14 @@ import time
 from pathlib import Path
 
 import cyclopts
-from reportlab.lib.utils import simpleSplit
-from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.sets import examples, spread
+from benchmarks.writing import WRITERS, draw_pages
 from quoth import Reader, load
 
 
-def write_folder(folder, paragraphs, pages, pages_per_file):
-    """Pages of three Wikipedia paragraphs, about 370 words, each page a different draw."""
-    folder.mkdir()
-    chance = random.Random(pages)
-    wrapped = [
-        simpleSplit(re.sub(r"[^ -~]", "", text), "Helvetica", 10, 480) for text in paragraphs
-    ]
-    for number in range(pages // pages_per_file):
-        canvas = Canvas(str(folder / f"file{number:05}.pdf"))
-        for _ in range(pages_per_file):
-            text = canvas.beginText(55, 790)
-            text.setFont("Helvetica", 10)
-            for lines in chance.sample(wrapped, 3):
-                text.textLines([*lines[:20], ""])
-            canvas.drawText(text)
-            canvas.showPage()
-        canvas.save()
-
-
-def command(question, folder):
-    """The seconds and peak megabytes of one `quoth ask`."""
+def command(*arguments):
+    """The seconds and peak megabytes of one `quoth` command."""
     # A child's peak memory starts at its parent's, so a small process stands between.
     program = (
         "import resource, subprocess, sys;"
@@ -47,7 +25,7 @@ def command(question, folder):
     )
     began = time.perf_counter()
     peak = subprocess.check_output(
-        [sys.executable, "-c", program, sys.executable, "-m", "quoth", "ask", question, folder]
+        [sys.executable, "-c", program, sys.executable, "-m", "quoth", *arguments]
     )
     return f"{time.perf_counter() - began:.2f} s, {int(peak) / 1024:.0f} MB"
 
@@ -67,12 +45,15 @@ def main(data: Path, *, pages: str = "1000,10000", pages_per_file: int = 50):
         os.environ["QUOTH_CACHE"] = scratch
         reader = Reader()
         reader.ask(questions[0], "\n\n".join(paragraphs[:20]))  # prepares both models
-        print(f"one paragraph: {command('Who is the tenant?', '--text=The tenant is Mira Holt.')}")
+        print("one paragraph:", command("ask", "Who is the tenant?", "--text=Mira is the tenant."))
         for count in map(int, pages.split(",")):
             folder = Path(scratch, str(count))
-            write_folder(folder, paragraphs, count, pages_per_file)
+            folder.mkdir()
+            for number in range(count // pages_per_file):
+                drawn = draw_pages(paragraphs, pages_per_file, number)
+                WRITERS["pdf"](folder / f"file{number:05}.pdf", drawn)
             time.sleep(0.1)  # a file is not cached in the moment that it changes
-            first, second = (command(question, folder) for question in questions[:2])
+            first, second = (command("ask", question, folder) for question in questions[:2])
             documents, seconds = load(folder), []
             for question in questions:
                 began = time.perf_counter()

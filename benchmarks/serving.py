@@ -1,6 +1,6 @@
 """Load on `quoth serve`: equal answers, rate against one process, overload, and memory.
 
-    python benchmarks/serving.py DATA/squad2/dev.json
+    python -m benchmarks.serving DATA/squad2/dev.json
 
 It starts its own server on loopback, and exits with 1 if a target is missed. It reads the
 server's memory from /proc, so it needs Linux.

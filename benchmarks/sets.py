@@ -6,7 +6,7 @@ from pathlib import Path
 from quoth.datasets import read_examples
 from quoth.errors import collected_warnings
 from quoth.records import Example
-from quoth.search.sentences import sentences
+from quoth.training.negatives import without_answer
 
 FILES = {
     "squad-dev": "squad2/dev.json",
@@ -48,15 +48,10 @@ def misplaced(questions: list[Example], documents: list[Example]) -> list[Exampl
 
 
 def without_answers(found: list[Example]) -> list[Example]:
-    """Each question with its paragraph less every sentence that holds an answer: near misses."""
-    made = []
-    for example in found:
-        text = example.context
-        kept = (text[start:end] for start, end in sentences(text, 0, len(text)))
-        golds = [gold.text.casefold() for gold in example.answers or ()]
-        context = " ".join(
-            part for part in kept if not any(gold in part.casefold() for gold in golds)
-        )
-        if context and not any(gold in context.casefold() for gold in golds):
-            made.append(Example(example.id, example.question, context, ()))
-    return made
+    """Each question with its paragraph less the answer's sentence, unless the answer is in more."""
+    return [
+        Example(example.id, example.question, context, ())
+        for example in found
+        if (context := without_answer(example))
+        and not any(gold.text.casefold() in context.casefold() for gold in example.answers)
+    ]

@@ -1,6 +1,6 @@
 """`quoth train` against a plain Transformers `Trainer` script: fp32, padded to 384 tokens.
 
-    python benchmarks/training_speed.py DATA
+    python -m benchmarks.training_speed DATA
 
 Each runs in a process of its own, with the same model, questions, batch size, learning rate and
 schedule. The clock covers loading, tokenising, training and saving, but not imports. It exits with
@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 import cyclopts
-from finetune_policy import answers_of, by_document, write_examples
 
+from benchmarks.finetune_policy import answers_of, by_document, write_examples
 from quoth import Reader
 from quoth.datasets import read_examples
 from quoth.errors import collected_warnings

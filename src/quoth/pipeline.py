@@ -5,6 +5,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -35,11 +36,13 @@ class QuestionAnsweringPipeline:
 
     def __init__(self, options: Options, **defaults: Any) -> None:
         from quoth.graph.threads import usable_cores
-        from quoth.models.catalogue import locate
+        from quoth.models.catalogue import TINY, locate_for
         from quoth.models.encoders import open_span_encoder, open_tokeniser, position_count
 
         self._defaults = _checked(defaults)
-        files = locate(options.model)
+        if options.model == "default":  # a drop-in must give the published model's answers
+            options = replace(options, model=TINY)
+        files = locate_for(options)
         self._encoder = open_span_encoder(files, options)
         self._tokeniser = open_tokeniser(files.folder)
         self._positions = position_count(files.folder)
@@ -52,9 +55,7 @@ class QuestionAnsweringPipeline:
         One answer is a dict of `score`, `start`, `end` and `answer`, and several are a list.
         Several inputs give a list of those, and a generator gives an iterator.
         """
-        from concurrent.futures import ThreadPoolExecutor
-
-        from quoth.graph.runtime import become_stream
+        from quoth.graph.runtime import stream_pool
         from quoth.spans.compatible import Rules, find_answers
 
         items = _items(inputs, arguments)
@@ -70,7 +71,7 @@ class QuestionAnsweringPipeline:
         pairs = [_pair(item) for item in items]
         if len(pairs) == 1:
             return answer(pairs[0])
-        with ThreadPoolExecutor(self._streams, "quoth", become_stream) as pool:
+        with stream_pool(self._streams) as pool:
             return list(pool.map(answer, pairs))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from quoth.errors import InputError, warn
-from quoth.graph.runtime import become_stream
+from quoth.graph.runtime import stream_pool
 from quoth.graph.threads import usable_cores
 from quoth.models.catalogue import locate_for
 from quoth.models.confidence import Calibration, Evidence
@@ -142,8 +142,8 @@ class Reader:
         return self.options.threads or usable_cores()
 
     def stream_pool(self) -> ThreadPoolExecutor:
-        """Threads that each run the model on one core, which is quickest for many questions."""
-        return ThreadPoolExecutor(self.streams, "quoth", become_stream)
+        """Threads for that many questions, each of which runs the model on one core."""
+        return stream_pool(self.streams)
 
     def attempt(self, question: str, source: Source) -> Attempt | None:
         """The best answer whether or not `ask` would give it; None if there is no text."""

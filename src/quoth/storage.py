@@ -1,8 +1,10 @@
 """Where Quoth keeps its caches, and how it writes files whole or not at all."""
 
+import glob
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +13,8 @@ import platformdirs
 
 LABELS_FILE = "quoth-labels.jsonl"
 """Where the web page keeps labels by default. It is never taken for one of a folder's documents."""
+_ABANDONED_SECONDS = 3600
+"""A draft that has not changed for so long was left by a process that was killed."""
 
 
 def cache_folder() -> Path:
@@ -31,18 +35,31 @@ def _flush(path: Path, mode: int) -> None:
         os.close(descriptor)
 
 
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield an unused path at which to make a file or folder, which then becomes `target` at once.
 
     A file replaces an existing file; a folder replaces only an empty folder. If the block raises,
-    or the process dies, `target` is as it was.
+    or the process dies, `target` is as it was. The system's errors name `target`, not the draft.
     """
     target = target.resolve()
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise OSError(f"{target} is a pipe or a device. Name a file.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
+    stem = f".{target.name[:100]}"
+    for old in target.parent.glob(f"{glob.escape(stem)}.????????.partial"):
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
+                _remove(old)
+    draft = target.with_name(f"{stem}.{secrets.token_hex(4)}.partial")
     try:
         yield draft
         for path in draft.rglob("*") if draft.is_dir() else [draft]:
@@ -53,11 +70,12 @@ def staged(target: Path) -> Iterator[Path]:
         draft.replace(target)
         with suppress(OSError):  # Windows cannot open a folder
             _flush(target.parent, os.O_RDONLY)
+    except OSError as error:
+        if error.errno and (error.filename is None or draft.name in str(error)):
+            raise OSError(error.errno, error.strerror, str(target)) from error
+        raise
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
+        _remove(draft)
 
 
 def write_whole(target: Path, text: str) -> None:

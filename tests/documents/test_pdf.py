@@ -1,5 +1,7 @@
 import io
 import textwrap
+import zlib
+from base64 import a85encode
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -186,3 +188,32 @@ def test_refusals_name_the_cause(tmp_path, monkeypatch, pages, options, cause):
 def test_threads_get_the_same_document():
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(read_file, [LEASE] * 32)) == {read_file(LEASE)}
+
+
+def with_page_content(stream, filters):
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>",
+        b"<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R >>",
+        b"<< /Length %d /Filter [%s] >>\nstream\n%s\nendstream" % (len(stream), filters, stream),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer\n<< /Root 1 0 R >>\n%%EOF"
+
+
+@pytest.mark.parametrize(
+    ("filters", "encode"),
+    [
+        (b"/FlateDecode", zlib.compress),
+        (b"/FlateDecode /FlateDecode", lambda data: zlib.compress(zlib.compress(data))),
+        (b"/ASCII85Decode /FlateDecode", lambda data: a85encode(zlib.compress(data)) + b"~>"),
+    ],
+    ids=["deflated", "twice", "as-ascii"],
+)
+def test_a_page_that_decompresses_past_the_limit_is_refused(filters, encode, monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_BYTES", 2 * limits.MEGABYTE)
+    words = b"BT /F1 12 Tf 72 700 Td (The ferry leaves at nine.) Tj ET"
+    within, past = (with_page_content(encode(words + b" " * n), filters) for n in (10**6, 10**7))
+    assert parse_bytes(within, "a.pdf").text == "The ferry leaves at nine."
+    with pytest.raises(DocumentError, match="once decompressed, is over the limit of 2 MB"):
+        parse_bytes(past, "a.pdf")

@@ -6,8 +6,10 @@ import socket
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from quoth import Reader
 from quoth.cli import main
 from quoth.training.runs import open_run
+from tests.tiny import make_model
 from tests.training.toys import FAST, arguments, read, train, write_toy
 
 
@@ -109,3 +111,9 @@ def test_a_newer_run_is_refused(tmp_path, capsys):
     (tmp_path / "run.json").write_text('{"format": 99}')
     assert main(["train", "--resume", str(tmp_path)]) == 2
     assert "Upgrade Quoth" in capsys.readouterr().err
+
+
+def test_an_encoder_that_was_a_one_label_classifier_trains_as_a_reader(tmp_path):
+    ranker = make_model(tmp_path / "ranker", task="SequenceClassification", num_labels=1)
+    run = train(write_toy(tmp_path / "toy.jsonl", 12), tmp_path / "runs", ranker, "max_steps=1")
+    assert Reader(run, always_answer=True).ask("Where?", "At the gate.").best

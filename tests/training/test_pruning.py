@@ -1,9 +1,16 @@
+import json
+import operator
 import random
 
 import numpy as np
+import pytest
 import torch
 
+from quoth import ModelError, Reader
+from quoth.cli import main
 from quoth.graph.checkpoint import read_network
+from quoth.graph.pruning import apply_pruning
+from quoth.models.catalogue import SHIPPED
 from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Options
 from quoth.spans.view import Piece, make_view
@@ -12,6 +19,9 @@ from quoth.training.pruning.healing import heal, save_pruning
 from quoth.training.pruning.network import Net, Sample
 from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
 from tests.tiny import CORPUS, make_model
+from tests.training.toys import FAST, toy_rows, train, write_toy
+
+pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
 
 def logits(net, window):
@@ -59,3 +69,47 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
     np.testing.assert_allclose(
         graph.logits(unseen.ids, unseen.types), logits(student, unseen), atol=0.02
     )
+
+
+def test_a_users_reader_is_pruned_with_no_labels_and_keeps_its_answers(tmp_path, capsys):
+    taught = write_toy(tmp_path / "toy.jsonl", 150)
+    run = train(taught, tmp_path / "runs", make_model(tmp_path / "model"), *FAST, "epochs=12")
+    unlabelled = tmp_path / "questions.jsonl"
+    rows = ({"question": r["question"], "context": r["context"]} for r in toy_rows(40, seed=1))
+    unlabelled.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    out = tmp_path / "pruned"
+    assert main(["prune", str(unlabelled), "--model", str(run), "--out", str(out)]) == 0
+    assert "The same answer to" in capsys.readouterr().out
+
+    whole = read_network(out, "span")
+    left = apply_pruning(whole, out / "pruning.npz")
+    assert size(left) < size(whole) / 1.3
+    pairs = [(row["question"], row["context"]) for row in toy_rows(50, seed=2)]
+    before, after = (
+        [result.best and result.best.text for result in Reader(model).ask_many(pairs)]
+        for model in (run, out)
+    )
+    assert len(set(before)) > 3
+    assert sum(map(operator.eq, before, after)) >= 47
+
+
+def size(network):
+    return sum(weight.size for name, weight in network.weights.items() if name[0].isdigit())
+
+
+@pytest.mark.parametrize(
+    ("count", "speed", "message"), [(5, "1.5", "20 or more"), (40, "1", "above 1")]
+)
+def test_bad_input_is_refused_before_any_work(tiny_model, tmp_path, capsys, count, speed, message):
+    data, out = write_toy(tmp_path / "toy.jsonl", count), tmp_path / "out"
+    arguments = ["prune", data, "--model", tiny_model, "--out", out, "--speed", speed]
+    assert main(list(map(str, arguments))) == 2
+    assert message in capsys.readouterr().err
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("kept", [0, 100, -100])
+def test_a_cut_pruning_file_is_refused(tiny_model, tmp_path, kept):
+    (tmp_path / "cut").write_bytes((SHIPPED / "fast.npz").read_bytes()[:kept])
+    with pytest.raises(ModelError, match="damaged"):
+        apply_pruning(read_network(tiny_model, "span"), tmp_path / "cut")

@@ -19,6 +19,7 @@ COMMANDS = {
     "report": "Write an error analysis as one HTML file.",
     "calibrate": "Fit the confidence to your labelled questions.",
     "train": "Fine-tune a reader.",
+    "prune": "Make a faster copy of a reader.",
     "runs": "List and compare training runs.",
     "pretrain": "Adapt an encoder to your documents.",
     "attention": "Show where a model attends, as one HTML file.",
@@ -64,8 +65,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Python flushes standard output again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
-        except (QuothError, CycloptsError, OSError) as error:
+        except (QuothError, CycloptsError) as error:
             _say("error", error)
+            return 2
+        except OSError as error:
+            named = error.filename and error.strerror
+            _say("error", f"{error.filename}: {error.strerror}." if named else error)
+            return 2
+        except MemoryError:
+            _say("error", "There is not enough memory. Read fewer or smaller files at a time.")
             return 2
         except KeyboardInterrupt:
             return 130

@@ -7,6 +7,8 @@ FILE_BYTES = 500 * MEGABYTE
 """Any file, before and after gzip. Most of a PDF or DOCX this large is pictures."""
 TEXT_BYTES = 100 * MEGABYTE
 """A text, Markdown or HTML file, or one XML part of a DOCX file."""
+PDF_STREAMS_BYTES = 2_000 * MEGABYTE
+"""A PDF's pages and fonts together, decompressed. No one of them may pass TEXT_BYTES."""
 PAGES = 20_000
 HTML_NESTING = 2_000
 """Elements within elements. Careless pages leave many open."""

@@ -1,20 +1,25 @@
-"""A pruning file: which heads and neurons of a network stay, and the weights refitted around them.
+"""A pruning file: which heads and neurons of a network stay, and how the rest were refitted.
 
-It is safetensors. `N.heads` and `N.neurons` list what layer N keeps. Any other tensor replaces the
-weight of its name; a matrix is stored as int8, with a `.scale` for each row.
+It is a compressed NumPy archive. `N.heads` and `N.neurons` list what layer N keeps. Any other array
+is added to what is left of the weight of its name; that of a matrix is whole numbers, with a
+`.scale` for each row. Changes are small, so they compress far better than the weights would.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
+from zlib import error as ZlibError
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
 from quoth.errors import ModelError
-from quoth.graph.checkpoint import Network
+from quoth.graph.checkpoint import Floats, Network
+from quoth.storage import staged
+
+Arrays = Mapping[str, NDArray[Any]]
 
 
 def quantise_rows(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -23,20 +28,44 @@ def quantise_rows(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.fl
     return np.rint(weight / scale[:, None]).astype(np.int8), scale
 
 
+def _what_is_left(network: Network, kept: Arrays) -> dict[str, Floats]:
+    weights = dict(network.weights)
+    for layer in range(network.layers):
+        heads, neurons = kept[f"{layer}.heads"], kept[f"{layer}.neurons"]
+        rows = np.add.outer(heads * network.head_size, np.arange(network.head_size)).ravel()
+        for part, own in {"query": rows, "key": rows, "value": rows, "up": neurons}.items():
+            for name in (f"{layer}.{part}.weight", f"{layer}.{part}.bias"):
+                weights[name] = weights[name][own]
+        for name, own in {f"{layer}.mix.weight": rows, f"{layer}.down.weight": neurons}.items():
+            weights[name] = weights[name][:, own]
+    return weights
+
+
+def write_pruning(network: Network, kept: Arrays, changed: Arrays, path: Path) -> None:
+    """Write the file that turns `network` into the one with these units and `changed` weights."""
+    stored: dict[str, Any] = dict(kept)
+    left = _what_is_left(network, kept)
+    for name, weight in changed.items():
+        stored[name] = weight - left[name]
+        if weight.ndim == 2:
+            # The int8 graph could use no finer steps than those of the weight itself.
+            scale = np.maximum(quantise_rows(weight)[1], quantise_rows(stored[name])[1])
+            stored[name] = np.rint(stored[name] / scale[:, None]).astype(np.int8)
+            stored[f"{name}.scale"] = scale
+    with staged(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, **stored)
+
+
 def apply_pruning(network: Network, path: Path) -> Network:
     """The smaller network that the pruning file describes."""
-    weights = dict(network.weights)
     try:
-        stored = load_file(path)
-        for layer in range(network.layers):
-            heads, neurons = stored[f"{layer}.heads"], stored[f"{layer}.neurons"]
-            rows = np.add.outer(heads * network.head_size, np.arange(network.head_size)).ravel()
-            for part, kept in {"query": rows, "key": rows, "value": rows, "up": neurons}.items():
-                for name in (f"{layer}.{part}.weight", f"{layer}.{part}.bias"):
-                    weights[name] = weights[name][kept]
-    except (SafetensorError, KeyError, IndexError) as error:
+        with path.open("rb") as file:
+            stored = dict(np.load(file, allow_pickle=False))
+        weights = _what_is_left(network, stored)
+        for name in weights.keys() & stored.keys():
+            scale = stored.get(f"{name}.scale")
+            change = stored[name] if scale is None else stored[name] * scale[:, None]
+            weights[name] = weights[name] + change
+    except (BadZipFile, ZlibError, EOFError, LookupError, ValueError) as error:
         raise ModelError(f"{path} is damaged, or was made for another model: {error}") from error
-    for name in weights.keys() & stored.keys():
-        scale = stored.get(f"{name}.scale")
-        weights[name] = stored[name] if scale is None else stored[name] * scale[:, None]
     return replace(network, weights=weights)

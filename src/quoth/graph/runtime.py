@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
@@ -27,9 +28,9 @@ MOST_THREADS = 8
 _stream = threading.local()
 
 
-def become_stream() -> None:
-    """Make the calling thread run graphs on itself alone, as one of several parallel streams."""
-    _stream.alone = True
+def stream_pool(count: int) -> ThreadPoolExecutor:
+    """Threads that each run graphs on themselves alone, which is quickest for many questions."""
+    return ThreadPoolExecutor(count, "quoth", setattr, (_stream, "alone", True))
 
 
 @cache

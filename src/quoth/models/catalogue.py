@@ -26,12 +26,12 @@ class Entry:
 
     checkpoint: str
     stem: str
-    """`<stem>.json` is its `quoth.json`, and `<stem>.safetensors` its pruning, if it has one."""
+    """`<stem>.json` is its `quoth.json`, and `<stem>.npz` its pruning, if it has one."""
     partner: str | None = None
 
 
 CATALOGUE = {
-    "default": Entry(TINY, "tinyroberta"),
+    "default": Entry(TINY, "default"),
     "fast": Entry(TINY, "fast"),
     "accurate": Entry(BASE, "accurate", partner=TINY),
     TINY: Entry(TINY, "tinyroberta"),
@@ -72,12 +72,12 @@ def locate(name: str) -> ModelFiles:
         name,
         folder,
         replace(settings, partner=bool(entry.partner)),
-        pruning=path.with_suffix(".safetensors") if settings.pruned else None,
+        pruning=path.with_suffix(".npz") if settings.pruned else None,
         partner=checkpoint_folder(entry.partner) if entry.partner else None,
     )
 
 
 def locate_for(options: Options) -> ModelFiles:
-    """The files to read with. Pruning only pays on a CPU, so elsewhere `fast` is unpruned."""
-    unpruned = options.model == "fast" and options.device != "cpu"
+    """The files to read with. Pruning only pays on a CPU, so elsewhere nothing is pruned."""
+    unpruned = options.model in ("default", "fast") and options.device != "cpu"
     return locate(TINY if unpruned else options.model)

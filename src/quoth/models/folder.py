@@ -12,7 +12,7 @@ from quoth.storage import staged, write_whole
 
 FORMAT = 1
 SETTINGS = "quoth.json"
-PRUNING, PARTNER, CLASSIFIER = "pruning.safetensors", "partner", "classifier"
+PRUNING, PARTNER, CLASSIFIER = "pruning.npz", "partner", "classifier"
 MODEL_FILES = (
     "config.json",
     "*token*.json",
@@ -33,7 +33,7 @@ class Settings:
     window: int = 384
     longest_answer: int = 64
     pruned: bool = False
-    """The weights are read through `pruning.safetensors`."""
+    """The weights are read through `pruning.npz`."""
     partner: bool = False
     """Logits are averaged, two to one, with those of the model in `partner/`."""
     classifier: bool = False

@@ -9,7 +9,7 @@ from quoth.errors import ModelError
 
 _BESIDE_WEIGHTS = [
     *("config.json", "quoth.json", "*token*.json", "vocab.*", "merges.txt", "*.model"),
-    *("*.index.json", "pruning.safetensors", "partner/*", "classifier/*"),
+    *("*.index.json", "pruning.npz", "partner/*", "classifier/*"),
 ]
 _WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model*.bin")
 
@@ -47,11 +47,8 @@ def download(name: str, revision: str | None = None) -> Path:
             if patterns != _BESIDE_WEIGHTS and _is_complete(folder):
                 return folder
     except Exception as error:  # the client raises its own, httpx's and the system's errors
-        refused = isinstance(error, errors.HfHubHTTPError) and error.response.status_code in (
-            401,
-            403,
-            404,
-        )
+        status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
+        refused = status in (401, 403, 404)
         if isinstance(error, errors.HFValidationError) or (refused and not revision):
             raise ModelError(
                 f"Unknown model '{name}': it is not default, fast, accurate or a folder, and the "

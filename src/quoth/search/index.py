@@ -19,9 +19,8 @@ INDEX_VERSION = 3
 Postings = NDArray[np.uint32]
 """(3, n): a term, a passage that holds it, and how often."""
 
-_DOTLESS_VERSION = re.compile(
-    r"(?<!\d)(?<!\d_)\d{1,2}(_(0|[1-9]\d?))+(?!_?\d)"
-)  # 3_8_0, but no date
+# 3_8_0, but no date
+_DOTLESS_VERSION = re.compile(r"(?<!\d)(?<!\d_)\d{1,2}(_(0|[1-9]\d?))+(?!_?\d)")
 _FORMATS = {".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt", ".rst", ".gz"}
 
 

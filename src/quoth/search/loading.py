@@ -101,9 +101,8 @@ def as_library(source: Source, name: str = "text") -> Library:
             f"Cannot ask a {type(source).__name__}. Pass text as a str, or a file as a Path."
         )
     parts = list(source)
-    if parts and len(paths := [part for part in parts if isinstance(part, os.PathLike)]) == len(
-        parts
-    ):
+    paths = [part for part in parts if isinstance(part, os.PathLike)]
+    if paths and len(paths) == len(parts):
         return load(paths)
     libraries = (as_library(part, f"{name} {n}") for n, part in enumerate(parts, 1))
     return Library(entry for library in libraries for entry in library.entries)

@@ -64,9 +64,8 @@ def cut_windows(
 
 def label_window(window: Window, passage: Tokens, start: int, end: int) -> tuple[int, int] | None:
     """The first and last position of `original[start:end]`, if the window has it all."""
-    covering = ((passage.ends > start) & (passage.starts < end) & (passage.pieces >= 0)).nonzero()[
-        0
-    ]
+    inside = (passage.ends > start) & (passage.starts < end) & (passage.pieces >= 0)
+    covering = inside.nonzero()[0]
     if not len(covering) or covering[0] < window.first or covering[-1] >= window.last:
         return None
     shift = window.offset - window.first

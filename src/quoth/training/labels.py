@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-import numpy as np
-
 from quoth.errors import InputError
 from quoth.progress import track
 from quoth.records import Example
 from quoth.search.library import Library
 from quoth.search.loading import Source, as_library
 from quoth.search.passages import Passage
-from quoth.search.terms import key_terms
+from quoth.search.ranking import rank
 from quoth.search.views import passage_view
 from quoth.spans.questions import tidy
 from quoth.spans.tokens import Tokeniser, Tokens
@@ -97,9 +95,7 @@ class Labeller:
         if example.answers and not found:
             return []
 
-        order = list(range(len(passages)))
-        if len(passages) > 1:
-            order = np.argsort(-library.bm25.scores(key_terms(question)), kind="stable").tolist()
+        order = (number for number, _ in rank(question, library))
         empty = (row for n in order for row in of(n) if not row.start and not _may_answer(row))
         return found + list(islice(empty, EMPTY_WINDOWS - bool(found)))
 

@@ -41,6 +41,10 @@ def part_ways() -> None:
     processes().destroy_process_group()
 
 
+def cpu_has_bf16() -> bool:
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def precision_for(schedule: Schedule) -> str:
     """The precision asked for; for "auto", bf16 where the hardware multiplies it natively."""
     if schedule.precision == "fp16" and on_cpu():
@@ -48,7 +52,7 @@ def precision_for(schedule: Schedule) -> str:
     if schedule.precision != "auto":
         return schedule.precision
     if on_cpu():
-        return "bf16" if torch.cpu.get_capabilities().get("avx512_bf16") else "fp32"
+        return "bf16" if cpu_has_bf16() else "fp32"
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "fp32"

@@ -16,6 +16,17 @@ SCARCE, TOPPED_UP = 0.05, 0.2
 _TRIES = 20
 
 
+def without_answer(example: Example) -> str:
+    """The context, less the sentences that its answers are in."""
+    context = example.context
+    golds = [(g.start, g.start + len(g.text)) for g in example.answers or () if g.start is not None]
+    return " ".join(
+        context[start:end]
+        for start, end in sentences(context, 0, len(context))
+        if not any(start < last and first < end for first, last in golds)
+    )
+
+
 class _Maker:
     """Pairs a question with a text that does not answer it."""
 
@@ -33,16 +44,7 @@ class _Maker:
 
     def near_miss(self, example: Example) -> str | None:
         """Its own context, less the sentences that answer it."""
-        context = example.context
-        golds = [
-            (g.start, g.start + len(g.text)) for g in example.answers or () if g.start is not None
-        ]
-        kept = [
-            context[start:end]
-            for start, end in sentences(context, 0, len(context))
-            if not any(start < last and first < end for first, last in golds)
-        ]
-        text = " ".join(kept)
+        text = without_answer(example)
         whole = all(gold.start is not None for gold in example.answers or ())
         return text if text and whole and self._lacks_answer(example, text) else None
 

@@ -10,6 +10,7 @@ from quoth.documents.pdf.extraction import Extract, extract
 from quoth.documents.pdf.furniture import mark_contents, mark_running
 from quoth.documents.pdf.headings import mark_headings
 from quoth.documents.pdf.layout import Group, group_lines, measure_body
+from quoth.documents.pdf.streams import check_streams
 from quoth.errors import DocumentError, warn
 from quoth.records import Document, Kind
 
@@ -22,6 +23,7 @@ _NO_TITLE = re.compile(
 
 def parse_pdf(data: bytes, source: str) -> Document:
     """The text of a PDF, with its structure and pages."""
+    check_streams(data, source)
     pdf = extract(data, source)
     _report_scans(pdf, source)
     pages = [reading_order(page) for page in pdf.pages]

@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from safetensors.numpy import save_file
 from torch import Tensor
 
-from quoth.graph.pruning import quantise_rows
+from quoth.graph.pruning import write_pruning
 from quoth.progress import track
-from quoth.storage import staged
 from quoth.training.pruning.network import Net, Sample, fast_products
 
 _BATCH, _HEAT, _WARM_UP = 8, 2.0, 30
@@ -54,7 +50,7 @@ def _loss(student: Net, teacher: Net, batch: Sequence[Sample]) -> Tensor:
     return answers / len(batch) + _STATE_WEIGHT * states.mean()
 
 
-def heal(student: Net, teacher: Net, samples: Sequence[Sample], rate: float = 4e-5) -> None:
+def heal(student: Net, teacher: Net, samples: Sequence[Sample], rate: float) -> None:
     """One pass over `samples`, matching the teacher's hidden states and answers, and any labels."""
     trained = [student.weights[name].requires_grad_() for name in _changed(student)]
     optimiser = torch.optim.Adam(trained, rate, betas=(0.9, 0.99), fused=True)
@@ -69,15 +65,10 @@ def heal(student: Net, teacher: Net, samples: Sequence[Sample], rate: float = 4e
 
 def save_pruning(net: Net, kept: dict[str, Tensor], path: Path) -> None:
     """Write the file that `quoth.graph.pruning` reads."""
-    stored: dict[str, NDArray[Any]] = {}
-    size = net.network.head_size
+    size, units = net.network.head_size, {}
     for name, rows in kept.items():
         layer, _, part = name.partition(".")
-        key, units = ("heads", rows[::size] // size) if part == "mix" else ("neurons", rows)
-        stored[f"{layer}.{key}"] = units.numpy().astype(np.int32)
-    for name in _changed(net):
-        stored[name] = net.weights[name].detach().numpy()
-        if name.removesuffix(".weight") in kept:
-            stored[name], stored[f"{name}.scale"] = quantise_rows(stored[name])
-    with staged(path) as draft:
-        save_file(stored, draft)
+        key, own = ("heads", rows[::size] // size) if part == "mix" else ("neurons", rows)
+        units[f"{layer}.{key}"] = own.numpy().astype(np.int32)
+    changed = {name: net.weights[name].detach().numpy() for name in _changed(net)}
+    write_pruning(net.network, units, changed, path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,10 +11,14 @@ from torch.nn import functional
 
 from quoth.graph.checkpoint import Network
 from quoth.spans.windows import Window
+from quoth.training.machine import cpu_has_bf16
 
 _ACTIVATE: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu": functional.gelu,
+    "gelu_new": partial(functional.gelu, approximate="tanh"),
+    "gelu_pytorch_tanh": partial(functional.gelu, approximate="tanh"),
     "relu": functional.relu,
+    "tanh": torch.tanh,
 }
 
 
@@ -97,4 +102,4 @@ class Net:
 
 def fast_products() -> torch.autocast:
     """Matrix products in bfloat16, where the CPU has it."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bf16())

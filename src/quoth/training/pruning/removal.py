@@ -69,17 +69,16 @@ def probe(net: Net, windows: Sequence[Window]) -> dict[str, Probe]:
     return probes
 
 
-def _damped(gram: Tensor, share: float) -> tuple[Tensor, float]:
-    ridge = share * float(gram.diagonal().median()) + 1e-6
+def _damped(gram: Tensor) -> tuple[Tensor, float]:
+    ridge = 0.01 * float(gram.diagonal().median()) + 1e-6
     return gram.double() + ridge * torch.eye(len(gram)), ridge
 
 
 def removal_order(net: Net, name: str, seen: Probe) -> list[tuple[float, Tensor]]:
     """Groups of a sublayer's rows in the order to remove them, each with the error that it adds."""
     size = net.network.head_size if name.endswith("mix") else 1
-    inverse = torch.cholesky_inverse(torch.linalg.cholesky(_damped(seen.gram, 0.01)[0])).float()[
-        :-1, :-1
-    ]
+    gram, _ = _damped(seen.gram)
+    inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram)).float()[:-1, :-1]
     values, vectors = torch.linalg.eigh(seen.fisher)
     weight = (vectors * values.clamp(min=0).sqrt()).T @ net.weights[f"{name}.weight"]
     left = torch.arange(weight.shape[1])
@@ -151,7 +150,7 @@ def cut(
             sampled = _with_one(inner[rows])
             gram.addmm_(sampled.T, sampled)
             moment.addmm_(sampled.T, sums - x[rows])
-        gram, ridge = _damped(gram, 0.01)
+        gram, ridge = _damped(gram)
         new = torch.linalg.solve(gram, moment.double() + ridge * old).float()
         net.weights[f"{name}.weight"], net.weights[f"{name}.bias"] = (
             new[:-1].T.contiguous(),

@@ -1,0 +1,44 @@
+"""What users have stored must open in every later release. Add samples; never remake these."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from quoth import Reader
+from quoth.cli import main
+from tests.training.toys import train, write_toy
+
+STORED = Path(__file__).with_name("stored")
+QUESTION = "Where is the key?"
+
+
+@pytest.mark.parametrize(("name", "confidence"), [("run-v1", 0.9245), ("model-v1", 0.9988)])
+def test_a_stored_model_gives_the_answer_and_confidence_that_it_gave(name, confidence):
+    reader = Reader(STORED / name, dtype="fp32")
+    best = reader.ask(QUESTION, "The gate rent ends. The key is at Pelham Quay.").best
+    assert (best.text, best.confidence) == ("Pelham Quay", pytest.approx(confidence, abs=2e-4))
+
+
+def test_a_stored_classifier_still_abstains_and_a_stored_promise_stands():
+    assert not Reader(STORED / "run-v1").ask(QUESTION, "The gate rent ends. The key was lost.").best
+    pruned = Reader(STORED / "model-v1")
+    assert (pruned.calibration.precision, pruned.files.pruning.name) == (0.5, "pruning.npz")
+
+
+def test_a_stored_run_is_listed(capsys):
+    assert main(["runs", str(STORED), "--json"]) == 0
+    [row] = json.loads(capsys.readouterr().out)
+    assert (row["run"], row["head_layers"], row["f1"], row["status"]) == (
+        "run-v1",
+        3,
+        100,
+        "finished",
+    )
+
+
+@pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
+def test_a_stored_run_and_its_recipe_train_again(tmp_path):
+    run, data = STORED / "run-v1", write_toy(tmp_path / "toy.jsonl", 12)
+    recipe = f"--recipe={run / 'recipe.json'}"
+    assert Reader(train(data, tmp_path / "runs", run, recipe, "max_steps=1")).files.classifier
