@@ -107,6 +107,18 @@ def test_a_fault_in_the_cache_changes_no_answer(fault, tiny_model, tmp_path, mon
     assert (done.returncode, done.stdout) == (0, sound)
 
 
+@pytest.mark.parametrize("share", [0.5, 1.5], ids=["in-the-weights", "in-the-optimiser"])
+def test_training_that_runs_out_of_disk_says_so_and_resumes(share, tiny_model, tmp_path):
+    data, size = write_toy(tmp_path / "toy.jsonl", 12), tiny_model / "model.safetensors"
+    arguments = ["train", data, "--model", tiny_model, "--out", tmp_path / "runs"]
+    done = limited([*arguments, "--set=epochs=12"], int(share * size.stat().st_size))
+    [run] = (tmp_path / "runs").iterdir()
+    assert done.returncode == 2
+    assert done.stderr.endswith(f"quoth train --resume {run}\n")
+    assert not (run / "config.json").exists()
+    assert main(["train", "--resume", str(run)]) == 0
+
+
 def test_a_draft_left_by_a_killed_command_goes_and_one_in_use_stays(tmp_path):
     target, old = tmp_path / "out[1].txt", tmp_path / ".out[1].txt.0123abcd.partial"
     old.mkdir()

@@ -48,6 +48,11 @@ def collected_warnings() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+def printable(text: object) -> str:
+    """`text` with nothing that could drive a terminal, as a file's name might."""
+    return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(text))
+
+
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Say what to install unless all `modules` can be imported."""
     if not all(importlib.util.find_spec(module) for module in modules):

@@ -209,7 +209,7 @@ def test_bad_files_are_refused_with_the_cause(read, message):
 
 
 def test_the_size_limit_holds_after_decompression(read, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(files, "MAX_BYTES", 10**6)
     for content in (b" " * 2**21, gzip.compress(b" " * 2**21)):
-        with pytest.raises(InputError, match="more than 1 MiB"):
+        with pytest.raises(InputError, match="over the limit of 1 MB"):
             read(content)

@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
-from quoth.errors import QuothError, QuothWarning
+from quoth.errors import QuothError, QuothWarning, printable
 
 COMMANDS = {
     "ask": "Quote the words that answer a question.",
@@ -45,9 +45,7 @@ def _app(arguments: Sequence[str]) -> App:
 
 
 def _say(label: str, message: object) -> None:
-    # Messages quote file names, which may hold terminal escapes.
-    text = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(message))
-    print(f"quoth: {label}: {text}", file=sys.stderr)
+    print(f"quoth: {label}: {printable(message)}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,57 +1,35 @@
 """The containers that data sets and predictions come in: gzip, JSON, JSON Lines and Parquet."""
 
-import gzip
 import json
 import re
-import zlib
 from collections.abc import Callable, Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from quoth.documents.limits import MEGABYTE, check_size
+from quoth.documents.unpacking import gunzipped, read_within
 from quoth.errors import InputError, require_extra
 
-MAX_BYTES = 2**30
-"""Of a file once decompressed. SQuAD 2.0's training set has about 40 MiB."""
+MAX_BYTES = 1000 * MEGABYTE
+"""Of a file once decompressed. SQuAD 2.0's training set has about 42 MB."""
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")  # files joined with `cat` keep their byte-order marks
-
-
-def _check_size(size: int, path: Path) -> None:
-    if size > MAX_BYTES:
-        raise InputError(
-            f"{path} holds more than {MAX_BYTES // 2**20:,} MiB. Split it into smaller files."
-        )
 
 
 def read_bytes(path: Path) -> bytes:
     """The content of a file, decompressed if it is gzipped."""
     try:
-        _check_size(path.stat().st_size, path)
-        with path.open("rb") as file, BytesIO() as content:
-            while piece := file.read(2**20):  # a pipe has no size to check beforehand
-                content.write(piece)
-                _check_size(content.tell(), path)
-            data = content.getvalue()
+        check_size(path.stat().st_size, MAX_BYTES, str(path))
+        with path.open("rb") as file:
+            data = read_within(file, MAX_BYTES, str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data, path)
+    data = gunzipped(data, MAX_BYTES, str(path))
     if data.startswith(b"PK\x03\x04"):
         raise InputError(f"{path} is a workbook or a zip archive. Save it as CSV, or unpack it.")
     if not data or data.isspace():
         raise InputError(f"{path} is empty.")
     return data
-
-
-def _gunzip(data: bytes, path: Path) -> bytes:
-    try:
-        with gzip.open(BytesIO(data)) as file:
-            # Seeking decompresses without keeping, so refusing a huge file takes no memory.
-            _check_size(file.seek(MAX_BYTES + 1), path)
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is a truncated or damaged gzip file. Copy it again.") from error
 
 
 def is_json(text: str, path: Path) -> bool:
@@ -97,7 +75,7 @@ def parquet_rows(data: bytes, path: Path) -> Iterator[tuple[str, dict[str, Any]]
     try:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         groups = map(file.metadata.row_group, range(file.num_row_groups))
-        _check_size(sum(group.total_byte_size for group in groups), path)
+        check_size(sum(group.total_byte_size for group in groups), MAX_BYTES, str(path))
         # Small batches, since a long context is stored once but expands in each of its rows.
         rows = (row for batch in file.iter_batches(batch_size=256) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):

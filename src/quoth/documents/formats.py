@@ -1,18 +1,15 @@
 """Tell a file's format, and hand it to that format's parser."""
 
-import gzip
-import io
 import re
 import stat
-import zlib
 from pathlib import Path, PurePath
 
 from quoth.documents import limits
 from quoth.documents.plain import parse_text
+from quoth.documents.unpacking import gunzipped, read_within
 from quoth.errors import DocumentError
 from quoth.records import Document
 
-_GZIP = b"\x1f\x8b"
 _MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mdx"}
 _HTML = {".html", ".htm", ".xhtml"}
 _HTML_START = re.compile(
@@ -44,7 +41,7 @@ def read_file(path: Path) -> Document:
             )
         limits.check_size(status.st_size, limits.FILE_BYTES, source)
         with path.open("rb") as file:
-            data = _read_to_limit(file)
+            data = read_within(file, limits.FILE_BYTES, source)
     except FileNotFoundError:
         raise DocumentError(f"{source} does not exist: no such file or folder.") from None
     except OSError as error:
@@ -57,8 +54,7 @@ def parse_bytes(data: bytes, source: str) -> Document:
     limits.check_size(len(data), limits.FILE_BYTES, source)
     suffix = PurePath(source.lower().removesuffix(".gz")).suffix
     suffix = suffix if suffix[1:2].isalpha() else ""  # as in LGPL-2.1
-    if data.startswith(_GZIP):
-        data = _gunzip(data, source)
+    data = gunzipped(data, limits.FILE_BYTES, source)
     if not data:
         return Document(source, "", ())
     # Each parser is imported when needed: their libraries would slow every question down.
@@ -96,20 +92,3 @@ def _parse_textual(data: bytes, source: str, suffix: str) -> Document:
 
         return parse_markdown(text, source)
     return parse_text(text, source)
-
-
-def _gunzip(data: bytes, source: str) -> bytes:
-    try:
-        data = _read_to_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    except (OSError, EOFError, zlib.error) as error:
-        raise DocumentError(f"{source} is a truncated or damaged gzip file.") from error
-    limits.check_size(len(data), limits.FILE_BYTES, f"{source}, once decompressed,")
-    return data
-
-
-def _read_to_limit(file: io.BufferedIOBase) -> bytes:
-    """All of a stream, or just over the limit of it. One large read would reserve all that room."""
-    data = io.BytesIO()
-    while data.tell() <= limits.FILE_BYTES and (chunk := file.read(limits.MEGABYTE)):
-        data.write(chunk)
-    return data.getvalue()

@@ -13,15 +13,8 @@ from quoth.storage import staged, write_whole
 FORMAT = 1
 SETTINGS = "quoth.json"
 PRUNING, PARTNER, CLASSIFIER = "pruning.npz", "partner", "classifier"
-MODEL_FILES = (
-    "config.json",
-    "*token*.json",
-    "vocab.*",
-    "merges.txt",
-    "*.model",
-    "model*.safetensors*",
-    "pytorch_model*.bin*",
-)
+TOKENIZER_FILES = ("*token*.json", "vocab.*", "merges.txt", "*.model")
+MODEL_FILES = ("config.json", *TOKENIZER_FILES, "model*.safetensors*", "pytorch_model*.bin*")
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from pathlib import Path
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read as the library loads
 
 from quoth.errors import ModelError
+from quoth.models.folder import CLASSIFIER, PARTNER, PRUNING, SETTINGS, TOKENIZER_FILES
 
 _BESIDE_WEIGHTS = [
-    *("config.json", "quoth.json", "*token*.json", "vocab.*", "merges.txt", "*.model"),
-    *("*.index.json", "pruning.npz", "partner/*", "classifier/*"),
+    *("config.json", "*.index.json", *TOKENIZER_FILES),
+    *(SETTINGS, PRUNING, f"{PARTNER}/*", f"{CLASSIFIER}/*"),
 ]
 _WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model*.bin")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from quoth.errors import printable
 from quoth.training.recipe import Recipe
 from quoth.training.runs import Run
 
@@ -61,7 +62,7 @@ def _cell(key: str, value: object) -> str:
         return "yes" if value else ""
     if isinstance(value, float):
         return f"{value:g}" if key == "epochs" else f"{value:.2f}"
-    return "".join(c if c.isprintable() else "\ufffd" for c in str(value))
+    return printable(value).replace("\n", " ")
 
 
 def as_table(rows: Sequence[Row]) -> str:

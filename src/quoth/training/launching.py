@@ -1,12 +1,18 @@
 """How `train` and `pretrain` get their run folder, new or resumed."""
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from quoth.errors import InputError, collected_warnings, warn
+from quoth.errors import InputError, QuothError, collected_warnings, warn
 from quoth.training.machine import from_leader, processes
 from quoth.training.runs import Input, Run, open_run
+
+_NO_ROOM = re.compile(
+    "No space left|quota exceeded|File too large|file write failed|unexpected pos", re.IGNORECASE
+)
+"""What Python, safetensors and torch say of a full disk. Only the first gives an error number."""
 
 
 @contextmanager
@@ -40,5 +46,11 @@ def running(locate: Callable[[], Path], data: list[Input], notes: list[str]) -> 
             run.say(f"Interrupted. To go on: quoth {run.record.command} --resume {run.folder}")
             raise
         except Exception as error:
-            run.log(f"Failed: {error!r}")
+            with suppress(OSError):
+                run.log(f"Failed: {error!r}")
+            if _NO_ROOM.search(str(error)):
+                raise QuothError(
+                    f"There is no room left for {run.folder}. Make some, and go on with: "
+                    f"quoth {run.record.command} --resume {run.folder}"
+                ) from error
             raise

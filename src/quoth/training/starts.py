@@ -13,7 +13,7 @@ from quoth.errors import ModelError, warn
 from quoth.graph.checkpoint import read_config
 from quoth.models.catalogue import CATALOGUE, checkpoint_folder
 from quoth.models.encoders import open_tokeniser, position_count
-from quoth.models.folder import open_folder
+from quoth.models.folder import TOKENIZER_FILES, open_folder
 from quoth.networks.backend import from_folder
 from quoth.networks.bidaf import Bidaf, BidafConfig, load_bidaf
 from quoth.networks.heads import CONCATENATED, attach_head, fold, stored_head, unfold
@@ -23,8 +23,6 @@ from quoth.training.machine import on_cpu
 from quoth.training.recipe import Recipe
 from quoth.training.resolving import LEARNED
 from quoth.training.vectors import SPECIAL, count_words, read_vectors, word_tokenizer
-
-_TOKENIZER_FILES = ("*token*.json", "vocab.*", "merges.txt", "*.model")
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,7 @@ class Start:
             network.qa_outputs = fold(network.qa_outputs)
         network.save_pretrained(out)
         if self.folder:
-            for path in {
-                path for pattern in _TOKENIZER_FILES for path in self.folder.glob(pattern)
-            }:
+            for path in {path for pattern in TOKENIZER_FILES for path in self.folder.glob(pattern)}:
                 shutil.copyfile(path, out / path.name)
         if not (out / "tokenizer.json").exists():
             self.tokeniser.tokenizer.save(str(out / "tokenizer.json"))
