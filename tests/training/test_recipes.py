@@ -63,3 +63,10 @@ def test_a_recipe_file_with_no_settings_is_refused(tmp_path, text):
     path.write_text(text)
     with pytest.raises(InputError, match="holds no settings"):
         resolve(str(path))
+
+
+def test_a_huge_file_is_not_read_as_a_recipe(tmp_path):
+    with (tmp_path / "data.json").open("wb") as file:
+        file.truncate(10**10)
+    with pytest.raises(InputError, match="no recipe"):
+        resolve(str(tmp_path / "data.json"))

@@ -28,5 +28,5 @@ def check_size(size: int, limit: int, subject: str) -> None:
     """Refuse `subject`, which names a file, if its size in bytes is over the limit."""
     if size > limit:
         raise DocumentError(
-            f"{subject} is over the limit of {limit // MEGABYTE} MB. Split it into smaller files."
+            f"{subject} is over the limit of {limit // MEGABYTE:,} MB. Split it into smaller files."
         )

@@ -1,5 +1,6 @@
 """The models that Quoth knows by name, and how any `--model` becomes files."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -62,7 +63,8 @@ def locate(name: str) -> ModelFiles:
     )
     folder = checkpoint_folder(name)
     if not was_here:
-        checkpoint_folder(RERANKER)
+        with suppress(ModelError):  # it is tried again, with a warning, when it is needed
+            checkpoint_folder(RERANKER)
     if name not in CATALOGUE:
         return open_folder(folder, name)
     entry = CATALOGUE[name]

@@ -37,10 +37,10 @@ def running(locate: Callable[[], Path], data: list[Input], notes: list[str]) -> 
                 f"{now.path} has changed since this run began. Put it back, or start a new run."
             )
     with run.claimed():
-        run.say(f"Run folder: {run.folder}")
-        for note in notes if run.leads else ():
-            run.log(f"Warning: {note}")
         try:
+            run.say(f"Run folder: {run.folder}")
+            for note in notes if run.leads else ():
+                run.log(f"Warning: {note}")
             yield run
         except KeyboardInterrupt:
             run.say(f"Interrupted. To go on: quoth {run.record.command} --resume {run.folder}")

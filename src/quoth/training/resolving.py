@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from quoth.documents.decoding import decode
+from quoth.documents.limits import MEGABYTE
 from quoth.errors import InputError, warn
 from quoth.graph.checkpoint import read_config
 from quoth.models.catalogue import CATALOGUE
@@ -53,6 +54,8 @@ def read_recipe(name: str) -> Values:
     path = Path(name).expanduser()
     if not path.is_file():
         return _shipped(name.lower())
+    if path.stat().st_size > MEGABYTE:
+        raise InputError(f"{name} is over 1 MB, so it is no recipe. Name a file of settings.")
     text = decode(path.read_bytes(), name).replace("\u00a0", " ")  # as pasted from a web page
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:

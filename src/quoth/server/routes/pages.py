@@ -31,7 +31,8 @@ def add_routes(app: FastAPI) -> None:
     templates = Environment(loader=PackageLoader("quoth.server", "static"), autoescape=True)
     templates.filters["type_name"] = _type_name
 
-    @app.get("/", response_class=HTMLResponse)
+    # With HTMLResponse as its class, the schema would call its refusals HTML too.
+    @app.get("/", response_class=Response, responses={200: {"content": {"text/html": {}}}})
     def page() -> Response:
         """The web page."""
         return HTMLResponse(templates.get_template("index.html").render())
