@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, Literal
@@ -19,7 +19,7 @@ import cyclopts
 
 from quoth.errors import InputError, QuothError
 from quoth.progress import track
-from quoth.records import Quote, Result
+from quoth.records import Document, Kind, Quote, Result
 from quoth.storage import cache_folder, staged
 
 Case = Mapping[str, Any]
@@ -58,13 +58,28 @@ def judge(case: Case, result: Result) -> Verdict:
 def _holds(case: Case, quote: Quote, text: str) -> bool:
     if "source" in case and PurePath(quote.source).name != case["source"]:
         return False
-    found = _words(text[:COUNTED_CHARACTERS])
+    return _has_answer(case, text[:COUNTED_CHARACTERS])
+
+
+def _has_answer(case: Case, text: str) -> bool:
+    found = _words(text)
     return any(_words(entry) <= found for entry in case["expect"])
 
 
 def _words(text: str) -> set[str]:
     # An underscore parts words, since Markdown uses it for emphasis.
     return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def without_answer(case: Case, document: Document) -> Document:
+    """The document with every block that has the expected words left unread: a near miss."""
+    blocks = (
+        block._replace(kind=Kind.RUNNING)
+        if _has_answer(case, document.text[block.start : block.end])
+        else block
+        for block in document.blocks
+    )
+    return replace(document, blocks=tuple(blocks))
 
 
 def locate(case: Case, files: Path) -> Path:

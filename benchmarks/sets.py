@@ -5,7 +5,9 @@ from pathlib import Path
 
 from quoth.datasets import read_examples
 from quoth.errors import collected_warnings
-from quoth.records import Example
+from quoth.records import Example, Gold
+from quoth.search.sentences import sentences
+from quoth.search.terms import key_terms
 from quoth.training.negatives import without_answer
 
 FILES = {
@@ -55,3 +57,16 @@ def without_answers(found: list[Example]) -> list[Example]:
         if (context := without_answer(example))
         and not any(gold.text.casefold() in context.casefold() for gold in example.answers)
     ]
+
+
+def single_sentences(found: list[Example], answering: bool) -> list[Example]:
+    """Each question with one sentence: the closest to it that has its answer, or that has not."""
+    made = []
+    for example in found:
+        text, asked = example.context, set(key_terms(example.question))
+        golds = tuple(Gold(gold.text, None) for gold in example.answers)
+        parts = (text[start:end] for start, end in sentences(text, 0, len(text)))
+        if parts := [p for p in parts if any(gold.text in p for gold in golds) == answering]:
+            closest = max(parts, key=lambda part: len(asked.intersection(key_terms(part))))
+            made.append(Example(example.id, example.question, closest, golds if answering else ()))
+    return made

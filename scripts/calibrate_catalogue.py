@@ -14,7 +14,14 @@ import cyclopts
 import numpy as np
 
 from benchmarks import real_files
-from benchmarks.sets import CALIBRATE, examples, misplaced, spread, without_answers
+from benchmarks.sets import (
+    CALIBRATE,
+    examples,
+    misplaced,
+    single_sentences,
+    spread,
+    without_answers,
+)
 from quoth import Reader, Result, load
 from quoth.evaluation.calibration import Observation, fit_logistic, observe
 from quoth.models.catalogue import CATALOGUE, SHIPPED
@@ -26,9 +33,15 @@ from quoth.storage import cache_folder
 TUNE = Path(real_files.__file__).parent / "real_questions" / "tune.jsonl"
 SPAN_EVIDENCE = (
     *("bias", "margin", "lead", "clear_lead", "log_share", "log_length"),
-    *("log_question_length", "negated", "missing", "informal"),
+    *("log_question_length", "negated", "missing", "informal", "brief"),
 )
-SEARCH_EVIDENCE = (*DOUBTS, "searched_margin", "block", "open_ended")
+ABSTAINING_EVIDENCE = (
+    *("bias", "margin", "informal", "brief"),  # more than these does a short text no good
+    *(name for name in DOUBTS if name != "irrelevance"),  # its two finer kinds do better
+    *("searched_margin", "rivalled", "block", "open_ended"),
+)
+FLOOR = 0.25
+"""F1 rewards a long shot, but a person is not served by an answer that is so likely wrong."""
 
 
 @dataclass(frozen=True)
@@ -42,23 +55,33 @@ class Role:
 
 ROLES = {
     "squad": Role(7000, 3000),
-    "new-wiki": Role(1000, 100),
+    "new-wiki": Role(1200, 300),
     "reddit": Role(800, 300),
-    "covid": Role(200, 600),
+    "covid": Role(120, 600),
     "answer removed": Role(100, 200),
+    "one sentence": Role(400, 300),
+    "wrong sentence": Role(80, 60),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(400, 400, wrong_cost=2.7),
+    "real files": Role(400, 400, wrong_cost=1.75),
+    "real files, answer removed": Role(30, 40, wrong_cost=1.75),
 }
-CAUTIOUS = {"new-wiki": Role(1000, 0)}
+CAUTIOUS = {"new-wiki": Role(1200, 0)}
 """On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""
 
 
-def real_observations(reader, files):
+def real_observations(reader, files, removed=False):
+    """The typed questions; or, with `removed`, the answerable ones with their answers taken out."""
     load_once = cache(load)
     found = []
     for case in map(json.loads, TUNE.read_bytes().splitlines()):
-        attempt = reader.attempt(case["question"], load_once(real_files.locate(case, files)))
+        documents = load_once(real_files.locate(case, files))
+        if removed and not case["expect"]:
+            continue
+        if removed:
+            documents = [real_files.without_answer(case, document) for document in documents]
+            case["expect"] = None
+        attempt = reader.attempt(case["question"], documents)
         verdict = real_files.judge(case, Result(case["question"], (attempt.answer,)))
         right = float(verdict.outcome == "right")
         found.append(
@@ -67,21 +90,26 @@ def real_observations(reader, files):
     return found
 
 
-def gather(reader, data, files, squad_questions):
+def gather(reader, data, files):
     squad, covid = examples(data, "squad-dev"), examples(data, "covid", CALIBRATE)
     wiki, reddit = (examples(data, name, CALIBRATE) for name in ("new-wiki", "reddit"))
     shifts = wiki + reddit
     sets = {
-        "squad": spread(squad, squad_questions),
+        "squad": squad,
         "new-wiki": wiki,
         "reddit": reddit,
         "covid": covid,
         "answer removed": without_answers(spread(shifts, 300)),
+        "one sentence": single_sentences(spread(shifts, 400), answering=True),
+        "wrong sentence": single_sentences(spread(shifts, 400), answering=False),
         "wrong paragraph": misplaced(spread(squad, 150), shifts),
         "wrong paper": misplaced(spread(squad, 100), covid),
     }
     observed = {name: observe(reader, found) for name, found in sets.items()}
-    return observed | {"real files": real_observations(reader, files)}
+    return observed | {
+        "real files": real_observations(reader, files),
+        "real files, answer removed": real_observations(reader, files, removed=True),
+    }
 
 
 def fit(rows, names):
@@ -102,27 +130,23 @@ def fit_calibration(observed, model):
             worth.append((seen.evidence, gain > 0, abs(gain) * role.for_abstaining / len(found)))
     names = [*SPAN_EVIDENCE, *DOUBTS, *ALWAYS_SEARCHED]
     right = fit(rightness, names)
-    while (worst := max((n for n in names if n in DOUBTS), key=right.get, default=None)) and right[
-        worst
-    ] > 0:
-        names.remove(worst)
+    while raising := [name for name in names if name in DOUBTS and right[name] > 0]:
+        names.remove(max(raising, key=right.get))
         right = fit(rightness, names)
-    return Calibration(right, fit(worth, [*SPAN_EVIDENCE, *SEARCH_EVIDENCE]))
+    return Calibration(right, fit(worth, ABSTAINING_EVIDENCE), FLOOR)
 
 
-def main(data: Path, *models: str, files: Path | None = None, squad_questions: int = 0):
+def main(data: Path, *models: str, files: Path | None = None):
     """Write each model's file in src/quoth/models/shipped/.
 
     Args:
         data: The folder of public data sets.
         models: Names from the catalogue; by default, all.
         files: Where the packages of benchmarks/real_questions are unpacked.
-        squad_questions: How many questions of SQuAD's dev half to use; 0 for all. The shipped
-            calibration of default has all, and the others have 3000.
     """
     for model in models or CATALOGUE:
         reader = Reader(model)
-        observed = gather(reader, data, files or cache_folder() / "real-files", squad_questions)
+        observed = gather(reader, data, files or cache_folder() / "real-files")
         settings = replace(reader.files.settings, calibration=fit_calibration(observed, model))
         write_settings(settings, SHIPPED / f"{CATALOGUE[model].stem}.json")
         print(model, settings.calibration)

@@ -21,9 +21,6 @@ from quoth.training.labels import Labeller
 from quoth.training.pruning.job import prune
 from quoth.training.pruning.lessons import made_up, samples_of
 
-SPEEDS = {"default": 1.4, "fast": 1.9}
-"""How many times less arithmetic each has."""
-
 
 @dataclass(frozen=True)
 class Use:
@@ -45,6 +42,8 @@ USES = {
     "covid": Use(PRUNE, 1000, 130, repeats=2, made_up=600),
     "policy": Use(ALL, 400, 50, made_up=300),
 }
+SPEEDS = {"default": 1.4, "fast": 1.8}
+"""How many times less arithmetic each has."""
 
 
 def main(data: Path, model: Literal["default", "fast"]):

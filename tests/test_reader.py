@@ -7,6 +7,7 @@ import pytest
 
 from quoth import DocumentError, InputError, Reader, load
 from quoth.documents import parse_bytes
+from tests.files import make_docx
 from tests.texts import FILLER
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -150,3 +151,15 @@ def test_the_reranker_does_not_overrule_a_users_model_on_a_short_text(reader, ti
     pair = "Do you share my data?", "Partners receive usage logs."
     assert "irrelevance" in reader.attempt(*pair).evidence
     assert "irrelevance" not in Reader(tiny_model).attempt(*pair).evidence
+
+
+@pytest.mark.parametrize("among_others", [False, True])
+def test_a_question_may_name_the_document_by_a_title_that_the_passage_lacks(
+    reader, tmp_path, among_others
+):
+    for name, boat, fee in [("a", "Heron 7", "£310"), ("b", "Marigold", "£95")]:
+        parts = [f"# Hire of the {boat}, Tolly Lock", "Made in June.", "# Crew", "Four may sail."]
+        parts += ["# Fee", f"The fee is {fee} a week.", "# Fuel", "Return it with a full tank."]
+        make_docx(tmp_path / f"{name}.docx", parts)
+    source = tmp_path if among_others else tmp_path / "a.docx"
+    assert "£310" in reader.ask("what is the fee for the heron 7", source).best.text

@@ -48,10 +48,8 @@ def test_the_bound_is_the_binomial_tail():
     def tail(wrong):
         return sum(comb(100, k) * 0.1**k * 0.9 ** (100 - k) for k in range(wrong + 1))
 
-    assert (
-        tail(4) < 0.03 < tail(5)
-    )  # 0.03 is the largest share of the risk that one test starts with
-    assert (passes(4), passes(5)) == (True, False)
+    assert tail(3) < 0.02 < tail(4)  # the largest share of the risk that one test starts with
+    assert (passes(3), passes(4)) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +68,15 @@ def test_the_promise_fails_no_more_often_than_stated(size, precision, power):
             kept.append(right[confidences >= threshold].mean() >= precision)
     assert len(kept) > 250
     assert kept.count(False) <= RISK * 300
+
+
+def test_a_reader_whose_best_answers_are_only_just_good_enough_is_seldom_refused():
+    """As on SQuAD 2.0, where even the surest answers are wrong one time in twenty."""
+    chance, found = np.random.default_rng(0), []
+    for _ in range(100):
+        confidences = chance.uniform(0.6, 0.97, 6000)
+        found.append(safe_threshold(confidences, chance.random(6000) < confidences - 0.015, 0.9))
+    assert found.count(None) <= 15
 
 
 def test_the_saved_threshold_gives_the_answers_that_were_tested():

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from math import ceil, log
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from quoth.errors import InputError
 from quoth.evaluation.calibration import Observation, fit_confidence
@@ -18,7 +18,7 @@ from quoth.models.confidence import Calibration
 
 RISK = 0.1
 _STEPS = 200
-_SHARES = {0.99: 0.05, 0.975: 0.05, 0.95: 0.1, 0.9: 0.3, 0.8: 0.2, 0.6: 0.1, 0.3: 0.1, 0.0: 0.1}
+_LAST_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,31 @@ def _tail(right: int, total: int, precision: float) -> float:
     return float(np.exp(chances[right:]).sum())
 
 
+def _shares(precision: float) -> NDArray[np.float64]:
+    """The share of the risk that is dealt out at each step of the grid.
+
+    With an honest confidence, the surest test is at or just above the precision itself, so most
+    goes there. The rest is for readers that are too sure, or too modest.
+    """
+    room = 1 - precision
+    lots = [
+        (precision + 0.9 * room, 0.05),
+        *((precision + part * room, 0.2) for part in (0.5, 0.25, 0.0)),
+        (0.85 * precision, 0.15),
+        (0.55 * precision, 0.1),
+        (0.0, _LAST_SHARE),
+    ]
+    steps = [round(threshold * _STEPS) for threshold, _ in lots]
+    return np.bincount(steps, [share for _, share in lots], _STEPS + 1).astype(np.float64)
+
+
 def safe_threshold(confidences: ArrayLike, right: ArrayLike, precision: float) -> float | None:
     """The lowest threshold shown to give `precision`, or None if there is none."""
     confidences, right = np.asarray(confidences), np.asarray(right, bool)
-    lowest, budget = None, 0.0
+    lowest, budget, shares = None, 0.0, _shares(precision)
     for step in range(_STEPS, -1, -1):
         threshold = step / _STEPS
-        budget += RISK * _SHARES.get(threshold, 0.0)
+        budget += RISK * shares[step]
         given = right[confidences >= threshold]
         if budget and _tail(int(given.sum()), len(given), precision) <= budget:
             lowest = threshold
@@ -65,7 +83,7 @@ def check_precision(precision: float) -> None:
 
 
 def _refusal(confidences: list[float], right: list[bool], precision: float) -> InputError:
-    needed = ceil(log(RISK * _SHARES[0.0]) / log(precision))
+    needed = ceil(log(RISK * _LAST_SHARE) / log(precision))
     opening = f"These questions cannot support a precision of {precision}"
     if len(right) < needed:
         return InputError(

@@ -33,6 +33,8 @@ class Calibration:
     """Gives the log-odds that the answer is right."""
     answer: Weights = field(default_factory=lambda: {"margin": 1.0, "unrelated": -10.0})
     """Gives a sum above 0 where answering is worth more than abstaining."""
+    floor: float = 0.0
+    """Whatever `answer` says, no answer is given with less confidence than this."""
     threshold: float | None = None
     """If set, the confidence below which to abstain, in place of `answer`."""
     precision: float | None = None
@@ -54,13 +56,15 @@ class Calibration:
         """The same decisions, with the log-odds of being right on another scale."""
         right = {name: slope * weight for name, weight in self.right.items()}
         right["bias"] = right.get("bias", 0.0) + shift
-        threshold = self.threshold
-        if threshold is not None and 0 < threshold < 1:
-            threshold = _chance(slope * log(threshold / (1 - threshold)) + shift)
-        return replace(self, right=right, threshold=threshold)
+
+        def moved(chance: float) -> float:
+            return _chance(slope * log(chance / (1 - chance)) + shift) if 0 < chance < 1 else chance
+
+        threshold = self.threshold and moved(self.threshold)
+        return replace(self, right=right, floor=moved(self.floor), threshold=threshold)
 
     def accepts(self, evidence: Evidence) -> bool:
         """Whether the answer should be given."""
         if self.threshold is None:
-            return weigh(self.answer, evidence) > 0
+            return weigh(self.answer, evidence) > 0 and self.confidence(evidence) >= self.floor
         return self.confidence(evidence) >= self.threshold

@@ -3,8 +3,9 @@
 Nothing here counts passages or matches, so repeating a passage changes none of it.
 """
 
-import re
 from math import log
+
+import regex
 
 from quoth.models.confidence import Evidence
 from quoth.search.candidates import Candidate
@@ -22,6 +23,8 @@ DOUBTS = (
     "searched_length",
     "irrelevance",
     "unrelated",
+    "sentence_irrelevance",
+    "block_irrelevance",
     "hollow",
     "unknown",
     "wrong_number",
@@ -36,14 +39,23 @@ _CLEAR = 8.0
 """The margin above which near misses become rare."""
 _USUAL_WORDS = 9
 """Data sets have few questions shorter than this and people type many, so those count as usual."""
-_NEGATION = re.compile(r"\b(not|never|no|neither|least)\b|n't\b", re.IGNORECASE)
-_PERSONAL = re.compile(r" (?:[Ii]|[Mm]y|me|[Yy]our?)[ ']")
+_SENTENCE = 160
+"""In characters."""
+_NEGATION = regex.compile(r"\b(not|never|no|neither|least)\b|n't\b", regex.IGNORECASE)
+# After a name, as in "World War I", that letter is a number.
+_PERSONAL = regex.compile(r" (?:(?<!\w \p{Lu}\p{L}+ )I|i|[Mm]y|me|[Yy]our?)[ ']")
 
 
-def _informality(text: str) -> float:
-    """From 0 to 1, by how often the text says "I" or "you". Readers doubt such text unduly."""
-    distinct = "".join({f" {part.strip()} " for part in re.split(r"[.!?]", text)})
-    return min(len(_PERSONAL.findall(distinct)) * 200 / len(distinct), 1.0)
+def _style(text: str) -> dict[str, float]:
+    """Two kinds of text that readers doubt unduly, each from 0 to 1.
+
+    One often says "I" or "you". The other is a sentence or two, where they learnt on paragraphs.
+    """
+    distinct = "".join({f" {part.strip()} " for part in regex.split(r"[.!?]", text)})
+    return {
+        "informal": min(len(_PERSONAL.findall(distinct)) * 200 / len(distinct), 1.0),
+        "brief": min(max(2 - len(distinct) / _SENTENCE, 0.0), 1.0),
+    }
 
 
 def measure(search: Search, candidate: Candidate) -> Evidence:
@@ -63,7 +75,10 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "missing": len(missing) / max(len(search.terms), 1),
     }
     if relevance is None:
-        return evidence | {"informal": _informality(library.view(candidate.passage).text)}
+        return evidence | _style(library.view(candidate.passage).text)
+    block = wants_block(search.question)  # then no one sentence need hold the answer
+    sentence = RELEVANT if block else search.sentence_relevance(candidate)
+    rival = search.rival_relevance(candidate.passage)
     numbers = {term(word) for word in words(search.question) if word[0].isdigit()}
     open_ended, varied = is_open_ended(search.question), float(library.bm25.is_varied)
     return evidence | {
@@ -74,10 +89,13 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "searched_length": evidence["log_length"],
         "irrelevance": max(RELEVANT - relevance, 0.0),
         "unrelated": max(UNRELATED - relevance, 0.0),
+        "sentence_irrelevance": max(RELEVANT - sentence, 0.0),
+        "block_irrelevance": block * max(RELEVANT - relevance, 0.0),
+        "rivalled": 0.0 if rival is None else min(max(rival - relevance + 5, 0.0), 8.0),
         "hollow": float(candidate.hollow and not open_ended),
         "unknown": float(any(not len(library.bm25.holders(each)) for each in missing)),
         "wrong_number": float(bool(missing & numbers)),
-        "block": float(wants_block(search.question)),
+        "block": float(block),
         "open_ended": float(open_ended),
         "varied": varied,
         "varied_margin": varied * span.margin,

@@ -22,6 +22,7 @@ from quoth.search.terms import key_terms, terms
 from quoth.search.views import passage_view
 from quoth.spans.decoding import Span
 from quoth.spans.questions import is_open_ended
+from quoth.spans.view import View
 
 FEW = 3
 """A document of this many passages is read whole, with no ranking."""
@@ -46,6 +47,7 @@ class Search:
         self._model, self._reranker = model, reranker
         self._ids = model.encode_question(question)
         self._relevance: dict[int, float] = {}
+        self._sentences: dict[tuple[int, int, int], float] = {}
         self._priors: dict[int, float] = {}
         self._spans: dict[int, Iterator[Span]] = {}
         self._missing: dict[int, set[int]] = {}
@@ -110,16 +112,19 @@ class Search:
             self._rate(number, scores[number] / top)
             self._consider(number)
 
+    def _view(self, number: int) -> View:
+        return self.library.view(number, self.terms)
+
     def _rate(self, number: int, bm25_share: float) -> None:
         self._priors[number] = _BM25_WEIGHT * bm25_share
         if self._reranker.available():
-            relevance = self._reranker.relevance(self.question, self.library.view(number))
+            relevance = self._reranker.relevance(self.question, self._view(number))
             self._relevance[number] = relevance
             self._priors[number] += _RELEVANCE_WEIGHT * relevance
 
     def _read(self, number: int) -> Iterator[Span]:
         if number not in self._spans:
-            self._spans[number] = self._model.read(self._ids, self.library.view(number))
+            self._spans[number] = self._model.read(self._ids, self._view(number))
         return self._spans[number]
 
     def _consider(self, number: int) -> None:
@@ -137,17 +142,11 @@ class Search:
         self._leading.sort(key=lambda candidate: -candidate.score)
         rivals = [c for c in self._leading if c.score >= self._leading[0].score - _WITHIN_REACH]
         rivals = [c for c in rivals if c.span.share > 1e-5][:_SPANS_TRIED]
-        places = [self._sentence(candidate) for candidate in rivals]
-        if len(set(places)) < 2 or not self._relevance:
+        if len(set(map(self._sentence, rivals))) < 2 or not self._relevance:
             return
-        rated = {}
-        for number, start, end in dict.fromkeys(places):
-            document, passage = self.library.passage(number)
-            view = passage_view(document, passage._replace(start=start, end=end))
-            rated[number, start, end] = self._reranker.relevance(self.question, view)
         weighed = [
-            replace(candidate, score=candidate.score + _SENTENCE_WEIGHT * rated[place])
-            for candidate, place in zip(rivals, places, strict=True)
+            replace(c, score=c.score + _SENTENCE_WEIGHT * self.sentence_relevance(c))
+            for c in rivals
         ]
         weighed.sort(key=lambda candidate: -candidate.score)
         self._leading = weighed + [c for c in self._leading if c not in rivals]
@@ -156,6 +155,19 @@ class Search:
         (document, _), span = self.library.passage(candidate.passage), candidate.span
         block = document.blocks[block_at(document, span.start)]
         return candidate.passage, *sentence_around(document.text, block, span.start, span.end)
+
+    def sentence_relevance(self, candidate: Candidate) -> float:
+        """How the re-ranker rates a candidate's own sentence, under its headings."""
+        place = number, start, end = self._sentence(candidate)
+        if place not in self._sentences:
+            document, passage = self.library.passage(number)
+            view = passage_view(document, passage._replace(start=start, end=end))
+            self._sentences[place] = self._reranker.relevance(self.question, view)
+        return self._sentences[place]
+
+    def rival_relevance(self, number: int) -> float | None:
+        """That of the best passage but this one, if any other was rated."""
+        return max((each for n, each in self._relevance.items() if n != number), default=None)
 
     def candidates(self) -> Iterator[Candidate]:
         """Every span found, best first."""

@@ -1,7 +1,7 @@
 """Documents that are parsed and indexed once, to be asked many times."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import overload
@@ -14,10 +14,11 @@ from quoth.search.bm25 import Bm25
 from quoth.search.index import Entry, file_name
 from quoth.search.naming import Names
 from quoth.search.passages import Passage
+from quoth.search.terms import terms
 from quoth.search.views import passage_view
 from quoth.spans.view import View
 
-_KEPT_VIEWS = 2048
+_KEPT_VIEWS, _LONGEST_TITLE = 2048, 100
 
 
 class Library(Sequence[Document]):
@@ -26,7 +27,7 @@ class Library(Sequence[Document]):
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = list(entries)
         self._firsts = [0, *accumulate(entry.count for entry in self.entries)]
-        self._views: dict[int, View] = {}
+        self._views: dict[tuple[int, str], View] = {}
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -64,15 +65,28 @@ class Library(Sequence[Document]):
         entry = self.entries[owner]
         return entry.document, entry.passage(number - self._firsts[owner])
 
-    def view(self, number: int) -> View:
-        """A passage as models read it. Among several documents, it is led by its file's name."""
-        view = self._views.get(number)
+    def view(self, number: int, asked: Collection[int] = ()) -> View:
+        """A passage as models read it. Among several documents, it is led by its file's name.
+
+        A reader doubts a passage that lacks the question's words, so the document's title leads
+        it too if that has any of the terms `asked` that the passage has not.
+        """
+        view = self._view(number, "")
+        title = self.entries[self.owner(number)].title or ""
+        if asked and title and len(title) <= _LONGEST_TITLE:
+            named = set(terms(title)).intersection(asked)
+            if named and not named.issubset(terms(view.text)):
+                return self._view(number, title)
+        return view
+
+    def _view(self, number: int, title: str) -> View:
+        view = self._views.get((number, title))
         if view is None:
             name = file_name(self.entries[self.owner(number)]) if len(self) > 1 else ""
-            view = passage_view(*self.passage(number), name)
+            view = passage_view(*self.passage(number), name, title)
             if len(self._views) >= _KEPT_VIEWS:
                 self._views.clear()
-            self._views[number] = view
+            self._views[number, title] = view
         return view
 
     @cached_property

@@ -33,8 +33,8 @@ def _pieces(document: Document, index: int) -> Iterator[Piece]:
     yield Piece(number.end() if number else block.start, block.end)
 
 
-def passage_view(document: Document, passage: Passage, name: str = "") -> View:
-    """The passage after its document's `name` and headings. Section numbers cannot be quoted."""
+def passage_view(document: Document, passage: Passage, *names: str) -> View:
+    """The passage after its document's `names` and headings. Section numbers cannot be quoted."""
     pieces: list[Piece] = []
     previous = ""
     for index in range(block_at(document, passage.start), block_at(document, passage.end - 1) + 1):
@@ -45,5 +45,5 @@ def passage_view(document: Document, passage: Passage, name: str = "") -> View:
             for piece in _pieces(document, index):
                 start, end = max(piece.start, passage.start), min(piece.end, passage.end)
                 pieces.append(piece._replace(start=start, end=end))
-    lead = [name, *headings_above(document, passage)]
+    lead = [*names, *headings_above(document, passage)]
     return make_view(document.text, pieces, ". ".join(filter(None, lead)))

@@ -12,6 +12,7 @@ from quoth.search.library import Library
 from quoth.search.loading import Source, as_library
 from quoth.search.passages import Passage
 from quoth.search.ranking import rank
+from quoth.search.terms import key_terms
 from quoth.search.views import passage_view
 from quoth.spans.questions import tidy
 from quoth.spans.tokens import Tokeniser, Tokens
@@ -76,7 +77,7 @@ class Labeller:
                 )
 
         def of(number: int) -> Iterator[Labelled]:
-            return windows(self._tokeniser.tokens(library.view(number)))
+            return windows(self._tokeniser.tokens(library.view(number, key_terms(question))))
 
         spans = [
             (g.start, g.start + len(g.text)) for g in example.answers or () if g.start is not None
