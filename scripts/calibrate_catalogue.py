@@ -37,8 +37,8 @@ SPAN_EVIDENCE = (
 )
 ABSTAINING_EVIDENCE = (
     *("bias", "margin", "informal", "brief"),  # more than these does a short text no good
-    *(name for name in DOUBTS if name != "irrelevance"),  # its two finer kinds do better
-    *("searched_margin", "rivalled", "block", "open_ended"),
+    *(*DOUBTS, "block", "open_ended"),
+    *("searched_margin", "searched_clear_lead", "searched_missing", "searched_question_length"),
 )
 FLOOR = 0.25
 """F1 rewards a long shot, but a person is not served by an answer that is so likely wrong."""
@@ -57,14 +57,14 @@ ROLES = {
     "squad": Role(7000, 3000),
     "new-wiki": Role(1200, 300),
     "reddit": Role(800, 300),
-    "covid": Role(120, 600),
+    "covid": Role(200, 600),
     "answer removed": Role(100, 200),
     "one sentence": Role(400, 300),
     "wrong sentence": Role(80, 60),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(400, 400, wrong_cost=1.75),
-    "real files, answer removed": Role(30, 40, wrong_cost=1.75),
+    "real files": Role(600, 800, wrong_cost=1.5),
+    "real files, answer removed": Role(50, 80, wrong_cost=1.5),
 }
 CAUTIOUS = {"new-wiki": Role(1200, 0)}
 """On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""

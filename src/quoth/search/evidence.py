@@ -23,8 +23,6 @@ DOUBTS = (
     "searched_length",
     "irrelevance",
     "unrelated",
-    "sentence_irrelevance",
-    "block_irrelevance",
     "hollow",
     "unknown",
     "wrong_number",
@@ -76,9 +74,6 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
     }
     if relevance is None:
         return evidence | _style(library.view(candidate.passage).text)
-    block = wants_block(search.question)  # then no one sentence need hold the answer
-    sentence = RELEVANT if block else search.sentence_relevance(candidate)
-    rival = search.rival_relevance(candidate.passage)
     numbers = {term(word) for word in words(search.question) if word[0].isdigit()}
     open_ended, varied = is_open_ended(search.question), float(library.bm25.is_varied)
     return evidence | {
@@ -87,15 +82,15 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "searched_margin": span.margin,
         "searched_spread": min(-evidence["log_share"], 2.0),
         "searched_length": evidence["log_length"],
+        "searched_clear_lead": evidence["clear_lead"],
+        "searched_missing": evidence["missing"],
+        "searched_question_length": evidence["log_question_length"],
         "irrelevance": max(RELEVANT - relevance, 0.0),
         "unrelated": max(UNRELATED - relevance, 0.0),
-        "sentence_irrelevance": max(RELEVANT - sentence, 0.0),
-        "block_irrelevance": block * max(RELEVANT - relevance, 0.0),
-        "rivalled": 0.0 if rival is None else min(max(rival - relevance + 5, 0.0), 8.0),
         "hollow": float(candidate.hollow and not open_ended),
         "unknown": float(any(not len(library.bm25.holders(each)) for each in missing)),
         "wrong_number": float(bool(missing & numbers)),
-        "block": float(block),
+        "block": float(wants_block(search.question)),
         "open_ended": float(open_ended),
         "varied": varied,
         "varied_margin": varied * span.margin,

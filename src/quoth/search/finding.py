@@ -47,7 +47,6 @@ class Search:
         self._model, self._reranker = model, reranker
         self._ids = model.encode_question(question)
         self._relevance: dict[int, float] = {}
-        self._sentences: dict[tuple[int, int, int], float] = {}
         self._priors: dict[int, float] = {}
         self._spans: dict[int, Iterator[Span]] = {}
         self._missing: dict[int, set[int]] = {}
@@ -142,11 +141,17 @@ class Search:
         self._leading.sort(key=lambda candidate: -candidate.score)
         rivals = [c for c in self._leading if c.score >= self._leading[0].score - _WITHIN_REACH]
         rivals = [c for c in rivals if c.span.share > 1e-5][:_SPANS_TRIED]
-        if len(set(map(self._sentence, rivals))) < 2 or not self._relevance:
+        places = [self._sentence(candidate) for candidate in rivals]
+        if len(set(places)) < 2 or not self._relevance:
             return
+        rated = {}
+        for number, start, end in dict.fromkeys(places):
+            document, passage = self.library.passage(number)
+            view = passage_view(document, passage._replace(start=start, end=end))
+            rated[number, start, end] = self._reranker.relevance(self.question, view)
         weighed = [
-            replace(c, score=c.score + _SENTENCE_WEIGHT * self.sentence_relevance(c))
-            for c in rivals
+            replace(candidate, score=candidate.score + _SENTENCE_WEIGHT * rated[place])
+            for candidate, place in zip(rivals, places, strict=True)
         ]
         weighed.sort(key=lambda candidate: -candidate.score)
         self._leading = weighed + [c for c in self._leading if c not in rivals]
@@ -155,19 +160,6 @@ class Search:
         (document, _), span = self.library.passage(candidate.passage), candidate.span
         block = document.blocks[block_at(document, span.start)]
         return candidate.passage, *sentence_around(document.text, block, span.start, span.end)
-
-    def sentence_relevance(self, candidate: Candidate) -> float:
-        """How the re-ranker rates a candidate's own sentence, under its headings."""
-        place = number, start, end = self._sentence(candidate)
-        if place not in self._sentences:
-            document, passage = self.library.passage(number)
-            view = passage_view(document, passage._replace(start=start, end=end))
-            self._sentences[place] = self._reranker.relevance(self.question, view)
-        return self._sentences[place]
-
-    def rival_relevance(self, number: int) -> float | None:
-        """That of the best passage but this one, if any other was rated."""
-        return max((each for n, each in self._relevance.items() if n != number), default=None)
 
     def candidates(self) -> Iterator[Candidate]:
         """Every span found, best first."""
