@@ -3,13 +3,22 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
+
+from quoth.errors import printable
 
 T = TypeVar("T")
 
 QUIET_SECONDS = 1.0
 _showing = False
+
+
+def say(message: str) -> None:
+    """Tell the user how the work is going."""
+    with suppress(OSError):  # a closed terminal or pipe is no reason to stop it
+        print(f"quoth: {printable(message)}", file=sys.stderr)
 
 
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:

@@ -103,3 +103,14 @@ def test_names_and_text_reach_the_csv_as_text(table):
     rows = read_csv("t.csv")
     assert [row["file"] for row in rows[::2]] == ["'=cmd.txt", "caf\\udce9.txt"]
     assert {row["excerpt"] for row in rows} == {'\'=SUM(A1), "quoted"'}
+
+
+def test_the_last_line_counts_the_answers_and_swapped_arguments_are_explained(tmp_path, capsys):
+    (folder := tmp_path / "notes").mkdir()
+    (folder / "a.txt").write_text("Mira rang twice.")
+    (questions := tmp_path / "questions.txt").write_text("Who rang?\nHow tall is the tower?\n")
+    out = tmp_path / "out.csv"
+    assert main(["table", str(questions), str(folder), "--out", str(out)]) == 0
+    assert capsys.readouterr().err.endswith(f"Wrote {out}: 1 of 2 questions have an answer.\n")
+    assert main(["table", str(folder), str(questions), "--out", str(out)]) == 2
+    assert "Name that list first" in capsys.readouterr().err

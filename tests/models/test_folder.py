@@ -110,3 +110,9 @@ def test_with_no_network_and_no_cache_the_message_says_what_to_do(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "network connection" in done.stderr
+
+
+def test_a_folder_of_runs_is_not_a_model_but_names_one(tiny_model, tmp_path):
+    run = shutil.copytree(tiny_model, tmp_path / "20270104-110213")
+    with pytest.raises(ModelError, match=f"such as {run}"):
+        Reader(tmp_path)

@@ -2,6 +2,8 @@
 
 import json
 import socket
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -64,6 +66,15 @@ def test_a_few_questions_still_finish_and_open_no_socket(tiny_model, tmp_path, c
     assert "before" in out and out.splitlines()[-1] == str(folder)
 
 
+@pytest.mark.parametrize("share", [0, 0.1])
+def test_too_few_to_calibrate_on_keep_the_starting_models_calibration(share, tmp_path, capsys):
+    start = Path(__file__).parents[1] / "stored" / "model-v1"
+    data, sets = write_toy(tmp_path / "few.jsonl", 20), ["classifier=false", "max_steps=1"]
+    folder = train(data, tmp_path / "runs", start, *sets, f"validation_share={share}")
+    assert Reader(folder).calibration == replace(Reader(start).calibration, precision=None)
+    assert "are kept" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
@@ -113,6 +124,7 @@ def test_a_newer_run_is_refused(tmp_path, capsys):
     assert "Upgrade Quoth" in capsys.readouterr().err
 
 
+@pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 def test_an_encoder_that_was_a_one_label_classifier_trains_as_a_reader(tmp_path):
     ranker = make_model(tmp_path / "ranker", task="SequenceClassification", num_labels=1)
     run = train(write_toy(tmp_path / "toy.jsonl", 12), tmp_path / "runs", ranker, "max_steps=1")

@@ -17,7 +17,7 @@ from quoth.bulk.journal import Journal, Row, open_journal
 from quoth.errors import InputError, warn
 from quoth.models.catalogue import locate_for
 from quoth.models.folder import MODEL_FILES, SETTINGS, ModelFiles
-from quoth.progress import track
+from quoth.progress import say, track
 from quoth.records import Document, Options
 from quoth.storage import file_stamp
 
@@ -68,9 +68,11 @@ def run(
                     for key, row in _with_progress(rows, waiting):
                         journal.add(key, row)
             except KeyboardInterrupt:
-                _say("Interrupted. Run the same command again to go on from here.")
+                say("Interrupted. Run the same command again to go on from here.")
                 raise
         write(journal[key] for key in keys)
+        answered = sum(bool(journal[key]["answers"]) for key in keys)
+    say(f"Wrote {out}: {answered:,} of {len(keys):,} questions have an answer.")
 
 
 def _model_parts(model: ModelFiles) -> list[Path]:
@@ -107,14 +109,9 @@ def _unanswered(pairs: Sequence[Pair], keys: list[str], journal: Journal) -> lis
     return [Batch(*item) for item in questions.items()]
 
 
-def _say(message: str) -> None:
-    with suppress(OSError):  # a closed terminal or pipe is no reason to stop the work
-        print(f"quoth: {message}", file=sys.stderr)
-
-
 def _tell_of_earlier_run(keys: list[str], journal: Journal) -> None:
     if kept := sum(key in journal.places for key in keys):
-        _say(f"Resuming: {kept:,} of {len(keys):,} questions are answered already.")
+        say(f"Resuming: {kept:,} of {len(keys):,} questions are answered already.")
     if stale := len(journal.places.keys() - set(keys)):
         warn(
             f"Answers of an interrupted run that are not used, since the inputs, model or options "
@@ -128,5 +125,5 @@ def _with_progress(rows: Iterable[tuple[str, Row]], total: int) -> Iterator[tupl
     for done, row in enumerate(track(rows, "Answering", total), 1):
         yield row
         if time.monotonic() >= due:
-            _say(f"Answered {done:,} of {total:,} questions.")
+            say(f"Done {done:,} of {total:,} questions so far.")
             due = time.monotonic() + _LINE_SECONDS

@@ -10,13 +10,15 @@ from quoth.models.folder import check_unused
 def run(*data: Path, model: str, out: Path, speed: float = 1.4) -> None:
     """Make a faster copy of a reader, by removing the heads and neurons that it needs least.
 
+    For a model of the default's size, it takes from five minutes to half an hour, and 8 GB.
+
     Example: `quoth prune questions.json --model my-reader --out my-fast-reader`
 
     Args:
         data: Questions like those that will be asked, with their texts. Labels are optional.
         model: The reader to copy: a Hugging Face name, or a model or run folder.
         out: A new folder, which is then a --model.
-        speed: How many times less arithmetic to leave, above 1 and up to 4.
+        speed: The copy does this many times less arithmetic: above 1, and up to 4.
     """
     if not 1 < speed <= 4:
         raise InputError(f"--speed must be above 1 and at most 4, not {speed}.")

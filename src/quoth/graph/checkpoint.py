@@ -33,7 +33,11 @@ def read_config(folder: Path) -> Config:
     try:
         return dict(json.loads(path.read_bytes()))
     except FileNotFoundError:
-        raise ModelError(f"{folder} is not a model folder: it has no config.json.") from None
+        inside = sorted(folder.glob("*/config.json"))
+        advice = f" Name one of those in it, such as {inside[-1].parent}." if inside else ""
+        raise ModelError(
+            f"{folder} is not a model folder: it has no config.json.{advice}"
+        ) from None
     except (ValueError, TypeError) as error:
         raise ModelError(f"{path} is damaged: {error}") from error
 

@@ -7,6 +7,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read as the library loads
 
 from quoth.errors import ModelError
 from quoth.models.folder import CLASSIFIER, PARTNER, PRUNING, SETTINGS, TOKENIZER_FILES
+from quoth.progress import say
 
 _BESIDE_WEIGHTS = [
     *("config.json", "*.index.json", *TOKENIZER_FILES),
@@ -43,6 +44,7 @@ def download(name: str, revision: str | None = None) -> Path:
     constants.HF_HUB_DISABLE_TELEMETRY = True  # the program may have imported it before us
     try:
         model_info(name, revision=revision, timeout=30)  # fails at once, where a download retries
+        say(f"Downloading {name}, which is kept for next time.")
         for patterns in (_BESIDE_WEIGHTS, *_WEIGHTS):
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
             if patterns != _BESIDE_WEIGHTS and _is_complete(folder):

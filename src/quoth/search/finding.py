@@ -21,6 +21,7 @@ from quoth.search.ranking import rank, unrepeated
 from quoth.search.terms import key_terms, terms
 from quoth.search.views import passage_view
 from quoth.spans.decoding import Span
+from quoth.spans.edges import without_emoji
 from quoth.spans.questions import is_open_ended
 from quoth.spans.view import View
 
@@ -163,7 +164,10 @@ class Search:
 
     def candidates(self) -> Iterator[Candidate]:
         """Every span found, best first."""
-        return chain(self._leading, merge(*self._trailing, key=lambda found: -found.score))
+        for found in chain(self._leading, merge(*self._trailing, key=lambda found: -found.score)):
+            text = self.library[self.library.owner(found.passage)].text
+            start, end = without_emoji(text, found.span.start, found.span.end)
+            yield replace(found, span=replace(found.span, start=start, end=end))
 
     def missing_terms(self, number: int) -> set[int]:
         """The question's key terms that a passage and its document's title lack."""

@@ -29,6 +29,9 @@ def _describe(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "json_invalid":
         return f"The body is not valid JSON: {problem['ctx']['error']}"
     where = ".".join(str(step)[:50] for step in problem["loc"][1:]) or "body"
+    if problem["type"] == "extra_forbidden":
+        advice = " (/ask calls it text)" if where == "context" else ""
+        return f"{where}: there is no such field{advice}, and /docs lists those that there are"
     return f"{where}: {problem['msg'].removeprefix('Value error, ')}"
 
 

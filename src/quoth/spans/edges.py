@@ -10,6 +10,18 @@ from quoth.spans.view import Offsets
 _OTHER, _SEPARATOR, _UNDERSCORE, _LETTER, _DIGIT, _MARK = range(6)
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\u30fc"
 _CLASSES = regex.compile(rf"([.,])|(_)|((?![{_UNSPACED}])[\p{{L}}\p{{Nl}}\p{{No}}])|(\d)|(\p{{M}})")
+# Not every pictograph: "©" and "™" are words' own.
+_EMOJI = r"(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f)[\p{M}\u200d\s\p{Cc}]*+"
+_DECORATED = regex.compile(rf"(?:{_EMOJI})*+(.*?)[\s\p{{Cc}}]*+(?:{_EMOJI})*+", regex.DOTALL)
+_HAS_EMOJI = regex.compile(_EMOJI)
+
+
+def without_emoji(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span of words, less the emoji at its edges, which readers take for parts of them."""
+    if not _HAS_EMOJI.search(text, start, end):
+        return start, end
+    inner = _DECORATED.fullmatch(text, start, end)
+    return inner.span(1) if inner and any(map(str.isalnum, inner[1])) else (start, end)
 
 
 @lru_cache(maxsize=1 << 16)

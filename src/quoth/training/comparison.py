@@ -25,9 +25,14 @@ _HEADINGS = {
     "f1": "F1",
     "AvNA": "AvNA",
     "loss": "Loss",
-    "differences": "Other differences",
     "status": "Status",
+    "differences": "Other differences",
 }
+
+
+def _setting(key: str, value: object) -> str:
+    """As `--set` takes it."""
+    return f"{key}={value if isinstance(value, str) else str(value).lower()}"
 
 
 def _row(run: Run, root: Path, varying: list[str]) -> Row:
@@ -37,7 +42,7 @@ def _row(run: Run, root: Path, varying: list[str]) -> Row:
         "run": run.folder.name if run.folder == root else str(run.folder.relative_to(root)),
         "recipe": Path(name).name if name else run.record.command,
         "model": Path(run.recipe.model).name,
-        "differences": " ".join(f"{key}={settings[key]}" for key in varying if key in settings),
+        "differences": " ".join(_setting(key, settings[key]) for key in varying if key in settings),
         "status": "finished" if run.finished else "unfinished",
     }
     if settings.get("architecture") == "bidaf":

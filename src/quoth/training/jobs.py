@@ -54,8 +54,6 @@ def outcome(run: Run) -> str:
         key, label, unit = "loss", "Loss", "stretches of text"
     if "after" not in metrics:
         return f"Nothing was held out, so there is no {label} to give."
-    before = (
-        f"{metrics['before'][key]:.2f}" if "before" in metrics else "none (it could not answer)"
-    )
+    before = f"{metrics['before'][key]:.2f}" if "before" in metrics else "(not yet a reader)"
     after = metrics["after"]
     return f"{label} on {after['total']:,} held-out {unit}: before {before}, after {after[key]:.2f}"
