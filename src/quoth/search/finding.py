@@ -28,7 +28,7 @@ from quoth.spans.view import View
 FEW = 3
 """A document of this many passages is read whole, with no ranking."""
 _MOST_READ = 3
-_DEPTHS = ((5.0, 5, 0.6), (0.0, 8, 0.4), (-100.0, 32, 0.0))
+_DEPTHS = ((5.0, 5, 0.6), (0.0, 8, 0.4), (-100.0, 16, 0.0))
 """Once a passage is this relevant: how many to rate in all, down to what share of the top BM25."""
 _RELEVANCE_WEIGHT, _BM25_WEIGHT, _SENTENCE_WEIGHT = 3.0, 10.0, 2.5
 """In a score: of a passage's relevance, its share of the top BM25, and a sentence's relevance."""
