@@ -55,7 +55,7 @@ class Role:
 
 ROLES = {
     "squad": Role(7000, 3000),
-    "new-wiki": Role(1200, 300),
+    "new-wiki": Role(1500, 1000),
     "reddit": Role(800, 300),
     "covid": Role(200, 600),
     "answer removed": Role(100, 200),
@@ -63,8 +63,8 @@ ROLES = {
     "wrong sentence": Role(80, 60),
     "wrong paragraph": Role(100, 200),
     "wrong paper": Role(100, 200),
-    "real files": Role(600, 800, wrong_cost=1.5),
-    "real files, answer removed": Role(50, 80, wrong_cost=1.5),
+    "real files": Role(600, 1200, wrong_cost=1.2),
+    "real files, answer removed": Role(50, 80, wrong_cost=1.2),
 }
 CAUTIOUS = {"new-wiki": Role(1200, 0)}
 """On Wikipedia text, `accurate` abstains wherever SQuAD's near misses say that it should."""

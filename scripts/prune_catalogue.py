@@ -1,25 +1,31 @@
-"""Makes the pruning file of `default` or `fast`. Run `scripts.calibrate_catalogue` afterwards.
+"""Makes the pruning file of `default` and `fast`. Run `scripts.calibrate_catalogue` afterwards.
 
-    python -m scripts.prune_catalogue DATA default
+    python -m scripts.prune_catalogue DATA WORK
 
-It needs the `train` extra, and about forty minutes of one core.
+It needs the `train` extra, and about an hour and a half.
 """
 
+import json
 import random
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 import cyclopts
 
+from benchmarks import real_files
 from benchmarks.sets import ALL, PRUNE, examples
+from quoth import load
 from quoth.graph.checkpoint import read_network
-from quoth.models.catalogue import CATALOGUE, SHIPPED, TINY, checkpoint_folder
+from quoth.models.catalogue import SHIPPED, TINY, checkpoint_folder
 from quoth.models.encoders import open_tokeniser
+from quoth.models.folder import PRUNING
+from quoth.records import Example
 from quoth.spans.windows import Limits
+from quoth.storage import cache_folder
 from quoth.training.labels import Labeller
-from quoth.training.pruning.job import prune
-from quoth.training.pruning.lessons import made_up, samples_of
+from quoth.training.pruning.job import MOST_REMOVED, remove_units, thin_tokens
+from quoth.training.pruning.lessons import made_up, reworded, samples_of
+from scripts.calibrate_catalogue import TUNE
 
 
 @dataclass(frozen=True)
@@ -29,43 +35,75 @@ class Use:
     part: tuple[int, ...]
     questions: int
     """At most."""
-    guiding: int
+    guiding: int = 0
     """How many of their windows choose what is removed."""
     repeats: int = 1
     made_up: int = 0
+    reworded: int = 0
 
 
-USES = {
+FOR_REMOVAL = {
     "squad-train": Use(ALL, 5200, 400),
     "new-wiki": Use(PRUNE, 1000, 300, repeats=2, made_up=500),
     "reddit": Use(PRUNE, 1000, 400, repeats=2, made_up=900),
     "covid": Use(PRUNE, 1000, 130, repeats=2, made_up=600),
     "policy": Use(ALL, 400, 50, made_up=300),
 }
-SPEEDS = {"default": 1.4, "fast": 1.8}
-"""How many times less arithmetic each has."""
+FOR_THINNING = {
+    "squad-train": Use(ALL, 9000, made_up=400, reworded=4000),
+    "new-wiki": Use(PRUNE, 1000, repeats=2, made_up=400, reworded=700),
+    "reddit": Use(PRUNE, 1000, repeats=2, made_up=900, reworded=1300),
+    "covid": Use(PRUNE, 1000, repeats=2, made_up=700, reworded=150),
+    "policy": Use(ALL, 600, made_up=400),
+    "manuals": Use(ALL, 0, made_up=1400),
+}
+THINNING = 1.9
+"""How many times less arithmetic the gates are taught to leave. A model's `haste` moves that."""
 
 
-def main(data: Path, model: Literal["default", "fast"]):
-    """Write the model's .npz file in src/quoth/models/shipped/.
+def manuals(files):
+    """The text of the documents that the tuning questions ask, without those questions."""
+    cases = map(json.loads, TUNE.read_bytes().splitlines())
+    paths = dict.fromkeys(real_files.locate(case, files) for case in cases)
+    return [Example("", "", document.text[:40_000], None) for document in load(*paths)]
 
-    Args:
-        data: The folder of public data sets.
-        model: Which to make.
-    """
-    folder, chance = checkpoint_folder(TINY), random.Random(0)
-    labeller = Labeller(open_tokeniser(folder), Limits(), None)
+
+def draw(uses, found_in, labeller, chance):
+    """The windows that guide removal, and those that are learnt from."""
     guide, lessons = [], []
-    for name, use in USES.items():
-        found = examples(data, name, use.part)
+    for name, use in uses.items():
+        found = found_in(name, use.part)
         drawn = chance.sample(found, min(use.questions, len(found)))
         if name == "policy":  # its answers are whole clauses, which a reader should not take up
             drawn = [replace(example, answers=None) for example in drawn]
         samples = samples_of(drawn, labeller)
         guide += [sample.window for sample in samples[: use.guiding]]
-        lessons += samples * use.repeats + samples_of(made_up(found, use.made_up, chance), labeller)
-    out = SHIPPED / f"{CATALOGUE[model].stem}.npz"
-    prune(read_network(folder, "span"), guide, lessons, SPEEDS[model], out)
+        invented = made_up(found, use.made_up, chance) + reworded(found, use.reworded, chance)
+        lessons += samples * use.repeats + samples_of(invented, labeller)
+    return guide, lessons
+
+
+def main(data: Path, work: Path, files: Path | None = None):
+    """Write pruning.npz in src/quoth/models/shipped/.
+
+    Args:
+        data: The folder of public data sets.
+        work: A folder for the first stage's result, from which a second run goes on.
+        files: Where the packages of benchmarks/real_questions are unpacked.
+    """
+
+    def found_in(name, part):
+        if name == "manuals":
+            return manuals(files or cache_folder() / "real-files")
+        return examples(data, name, part)
+
+    folder, removed = checkpoint_folder(TINY), work / "removed.npz"
+    network, labeller = read_network(folder, "span"), Labeller(open_tokeniser(folder), Limits(), None)
+    if not removed.exists():
+        guide, lessons = draw(FOR_REMOVAL, found_in, labeller, random.Random(0))
+        remove_units(network, guide, lessons, MOST_REMOVED, removed)
+    _, lessons = draw(FOR_THINNING, found_in, labeller, random.Random(1))
+    thin_tokens(network, removed, lessons, THINNING, SHIPPED / PRUNING)
 
 
 if __name__ == "__main__":

@@ -163,3 +163,19 @@ def test_a_question_may_name_the_document_by_a_title_that_the_passage_lacks(
         make_docx(tmp_path / f"{name}.docx", parts)
     source = tmp_path if among_others else tmp_path / "a.docx"
     assert "£310" in reader.ask("what is the fee for the heron 7", source).best.text
+
+
+def test_the_tags_of_html_in_markdown_are_never_quoted(reader):
+    rows = [("BELL", "Rung when the oven is hot."), ("HORN", "Blown when <kbd>Stop</kbd> is hit.")]
+    cells = (f"<tr>\n  <td><code>{name}</code></td>\n  <td>{use}</td>\n</tr>\n" for name, use in rows)
+    page = parse_bytes(f"# Alarms\n\n<table>\n{''.join(cells)}</table>\n".encode(), "alarms.md")
+    assert reader.ask("What is blown when Stop is hit?", page).best.text == "HORN"
+    answers = Reader(always_answer=True).ask("What is rung?", page, top_k=50).answers
+    assert len(answers) > 2
+    assert not [a.text for a in answers if "<" in a.text or a.text in ("td", "tr", "kbd", "code")]
+
+
+def test_a_question_for_a_date_gets_a_date_rather_than_words_about_one(reader):
+    best = reader.attempt("When does the shop lease end?", EXAMPLES).answer
+    assert "shop" in best.source
+    assert any(character.isdigit() for character in best.text)

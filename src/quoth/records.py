@@ -23,6 +23,8 @@ class Kind(IntEnum):
     """A line of a table of contents or of an index. Never read or quoted."""
     RUNNING = 7
     """A running header, footer or page number. Never read or quoted."""
+    MARKUP = 8
+    """HTML within Markdown. Only the words between its tags are read and quoted."""
 
 
 class Block(NamedTuple):

@@ -9,13 +9,14 @@ import torch
 from quoth import ModelError, Reader
 from quoth.cli import main
 from quoth.graph.checkpoint import read_network
-from quoth.graph.pruning import apply_pruning
+from quoth.graph.pruning import apply_pruning, write_pruning
 from quoth.models.catalogue import SHIPPED
 from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
-from quoth.training.pruning.healing import heal, save_pruning
+from quoth.training.pruning.healing import heal
+from quoth.training.pruning.job import units_of
 from quoth.training.pruning.network import Net, Sample
 from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
 from tests.tiny import CORPUS, make_model
@@ -64,7 +65,7 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
     heal(student, teacher, [Sample(window) for window in windows * 3], rate=2e-3)
     assert error(student) < harmed / 2
 
-    save_pruning(student, kept, tmp_path / "pruning")
+    write_pruning(network, units_of(kept, network.head_size), student.arrays(), tmp_path / "pruning")
     graph = open_encoder(folder, "span", Options(dtype="fp32"), tmp_path / "pruning")
     np.testing.assert_allclose(
         graph.logits(unseen.ids, unseen.types), logits(student, unseen), atol=0.02
@@ -110,6 +111,6 @@ def test_bad_input_is_refused_before_any_work(tiny_model, tmp_path, capsys, coun
 
 @pytest.mark.parametrize("kept", [0, 100, -100])
 def test_a_cut_pruning_file_is_refused(tiny_model, tmp_path, kept):
-    (tmp_path / "cut").write_bytes((SHIPPED / "fast.npz").read_bytes()[:kept])
+    (tmp_path / "cut").write_bytes((SHIPPED / "pruning.npz").read_bytes()[:kept])
     with pytest.raises(ModelError, match="damaged"):
         apply_pruning(read_network(tiny_model, "span"), tmp_path / "cut")

@@ -1,14 +1,13 @@
 """Answering batches of questions in one process, be it the command's own or a Ray worker."""
 
 from collections.abc import Generator, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from queue import SimpleQueue
 
 from quoth.bulk.journal import Row
 from quoth.errors import DocumentError, InputError
-from quoth.graph.runtime import stream_pool
 from quoth.graph.threads import usable_cores
 from quoth.reader import Reader
 from quoth.records import Document, Options, Result
@@ -49,7 +48,7 @@ class Answerer:
         """Each question's key and row, as it is finished. A bad question or file has an `error`."""
         finished: SimpleQueue[Future[tuple[str, Row]]] = SimpleQueue()
         queued = 0
-        pool = stream_pool(self._streams)
+        pool = ThreadPoolExecutor(self._streams, "quoth")
         try:
             for batch in batches:
                 try:

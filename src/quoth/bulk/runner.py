@@ -70,8 +70,15 @@ def run(
             except KeyboardInterrupt:
                 say("Interrupted. Run the same command again to go on from here.")
                 raise
-        write(journal[key] for key in keys)
-        answered = sum(bool(journal[key]["answers"]) for key in keys)
+        answered = 0
+
+        def finished() -> Iterator[Row]:
+            nonlocal answered
+            for row in map(journal.__getitem__, keys):
+                answered += bool(row["answers"])
+                yield row
+
+        write(finished())
     say(f"Wrote {out}: {answered:,} of {len(keys):,} questions have an answer.")
 
 

@@ -9,7 +9,8 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
-from quoth.errors import QuothError, QuothWarning, printable
+from quoth.errors import QuothError, QuothWarning
+from quoth.progress import say
 
 COMMANDS = {
     "ask": "Quote the words that answer a question.",
@@ -45,7 +46,7 @@ def _app(arguments: Sequence[str]) -> App:
 
 
 def _say(label: str, message: object) -> None:
-    print(f"quoth: {label}: {printable(message)}", file=sys.stderr)
+    say(f"{label}: {message}")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

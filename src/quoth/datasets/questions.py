@@ -26,8 +26,11 @@ _MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')
 
 def read_questions(path: Path) -> list[str]:
     """The questions of a list, in order and each once."""
-    data = b"" if path.is_dir() else read_bytes(path)
-    if not data or len(data) > MOST_BYTES or data.startswith((b"%PDF-", b"{\\rtf")):
+    if (
+        path.is_dir()
+        or len(data := read_bytes(path)) > MOST_BYTES
+        or data.startswith((b"%PDF-", b"{\\rtf"))
+    ):
         raise InputError(
             f"{path} is not a list of questions: plain text of up to {MOST_BYTES // 10**6} MB, "
             "with one question on each line. Name that list first, and the documents after it."

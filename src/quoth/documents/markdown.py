@@ -12,6 +12,7 @@ from quoth.records import Block, Document, Kind
 _KEY = re.compile(r"[\w-]+:")
 _ANCHOR_LINK = re.compile(r"(?:[-*+]|\d+[.)])\s+\[[^\]]*+\]\(#[^)]*+\)")
 _NOT_TEXT = re.compile(r"(?><!--.*?-->|<(script|style)\b.*?</\1>)", re.IGNORECASE | re.DOTALL)
+_LAYOUT_TAG = re.compile(r"<(?:table|tr|li|dt|p|div|h[1-6]|summary)[\s>]", re.IGNORECASE)
 _LEAVES = ("heading_open", "paragraph_open", "tr_open", "fence", "code_block", "html_block", "hr")
 _HASHES = re.compile(r"[^#]*#+\s*")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
@@ -78,8 +79,21 @@ def _leaves(tokens: list[Token], lines: list[Line]) -> Iterator[tuple[int, int, 
             token.type == "html_block" and _NOT_TEXT.fullmatch(token.content.strip())
         ):
             own = []
+        elif token.type == "html_block" and _LAYOUT_TAG.search(token.content):
+            yield first, last, _markup(own)
+            continue
         own = [line for line in own if line.text]
         yield first, last, [block_of(own, kind, level)] if own else []
+
+
+def _markup(lines: list[Line]) -> list[Block]:
+    """A block for each row, item or paragraph of some HTML."""
+    parts: list[list[Line]] = []
+    for line in (line for line in lines if line.text):
+        if not parts or _LAYOUT_TAG.match(line.text):
+            parts.append([])
+        parts[-1].append(line)
+    return [block_of(part, Kind.MARKUP) for part in parts]
 
 
 def _without_hashes(line: Line) -> Line:

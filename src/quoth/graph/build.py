@@ -1,5 +1,6 @@
 """Builds the ONNX graph of a network. It takes one window at a time, so needs no padding."""
 
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper, save_model
 
 from quoth.graph.checkpoint import Floats, Network
 from quoth.graph.families import ACTIVATIONS
-from quoth.graph.pruning import quantise_rows
+from quoth.graph.pruning import GATE_STRIDES, STOPPED, quantise_rows
 
 
 class _Builder:
@@ -88,20 +89,53 @@ class _Builder:
         attention = self.op("Softmax", self.op("MatMul", query, key))  # (heads, tokens, tokens)
         mixed = self.op("MatMul", attention, by_head("value", [1, 0, 2]))
         flat = self.reshape(self.op("Transpose", mixed, perm=[1, 0, 2]), 0, -1)
-        return self.linear(flat, f"{layer}.mix")
+        return self.norm(self.op("Add", self.linear(flat, f"{layer}.mix"), x), f"{layer}.mix_norm")
 
-    def encode(self) -> list[str]:
-        states = [self.embed()]
+    def feed_forward(self, x: str, layer: int) -> str:
+        wide = self.activate(self.linear(x, f"{layer}.up"), self.network.activation)
+        return self.norm(self.op("Add", self.linear(wide, f"{layer}.down"), x), f"{layer}.down_norm")
+
+    def gate(self, x: str, gate: str, asked: str) -> str:
+        """Which tokens go on: the first `asked`, and those of the rest that rate well enough."""
+        seen = self.op("Relu", self.linear(x, f"{gate}.in", exact=True))
+        seen = self.op("Slice", seen, asked, self.constant([sys.maxsize]))
+        seen = self.op("Unsqueeze", self.op("Transpose", seen), self.constant([0]))
+        for stride in GATE_STRIDES:
+            weight, bias = (self.weights[f"{gate}.{stride}.{name}"] for name in ("weight", "bias"))
+            shape = {"dilations": [stride], "pads": [weight.shape[2] // 2 * stride] * 2}
+            near = self.op("Conv", seen, self.constant(weight), self.constant(bias), **shape)
+            seen = self.op("Add", seen, self.op("Relu", near))
+        rating = self.op("MatMul", self.constant(self.weights[f"{gate}.out.weight"]), seen)
+        rating = self.op("LogSoftmax", self.reshape(rating, -1))
+        # Where all rate alike, and so low, they all go on.
+        near_best = self.op("Sub", self.op("ReduceMax", rating), self.constant(np.float32(1)))
+        floor = self.op("Min", self.constant(self.weights[f"{gate}.floor"]), near_best)
+        question = self.op("Expand", self.constant(True), asked)
+        return self.op("Concat", question, self.op("GreaterOrEqual", rating, floor), axis=0)
+
+    def gated_logits(self) -> str:
+        count, one = self.op("Shape", "ids"), self.constant(1)
+        is_separator = self.op("Equal", "ids", self.op("Gather", "ids", self.constant(-1)))
+        asked = self.op("ArgMax", self.op("Cast", is_separator, to=TensorProto.INT32))
+        asked = self.op("Add", asked, one)
+        x, rows = self.embed(), self.op("Range", self.constant(0), self.op("Squeeze", count), one)
         for layer in range(self.network.layers):
-            x = self.op("Add", self.attend(states[-1], layer), states[-1])
-            x = self.norm(x, f"{layer}.mix_norm")
-            wide = self.activate(self.linear(x, f"{layer}.up"), self.network.activation)
-            x = self.op("Add", self.linear(wide, f"{layer}.down"), x)
-            states.append(self.norm(x, f"{layer}.down_norm"))
-        return states
+            x = self.attend(x, layer)
+            if f"{layer}.gate.floor" in self.weights:
+                passing = self.reshape(self.op("NonZero", self.gate(x, f"{layer}.gate", asked)), -1)
+                x, rows = (self.op("Gather", each, passing) for each in (x, rows))
+            x = self.feed_forward(x, layer)
+        shape = self.op("Concat", count, self.constant([2]), axis=0)
+        stopped = self.op("Expand", self.constant(np.float32(STOPPED)), shape)
+        given = self.linear(x, "span", exact=True)
+        return self.op("ScatterND", stopped, self.reshape(rows, -1, 1), given)
 
     def logits(self) -> str:
-        states = self.encode()
+        if any(".gate." in name for name in self.weights):
+            return self.gated_logits()
+        states = [self.embed()]
+        for layer in range(self.network.layers):
+            states.append(self.feed_forward(self.attend(states[-1], layer), layer))
         if "span.weight" in self.weights:
             # A head wider than the encoder reads the last few hidden states, joined in order.
             joined = self.weights["span.weight"].shape[1] // len(self.weights["0.mix.weight"])

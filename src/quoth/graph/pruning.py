@@ -3,6 +3,7 @@
 It is a compressed NumPy archive. `N.heads` and `N.neurons` list what layer N keeps. Any other array
 is added to what is left of the weight of its name; that of a matrix is whole numbers, with a
 `.scale` for each row. Changes are small, so they compress far better than the weights would.
+The arrays `N.gate.*`, if there are any, are the gate in layer N, and are stored as they are.
 """
 
 from collections.abc import Mapping
@@ -20,6 +21,11 @@ from quoth.graph.checkpoint import Floats, Network
 from quoth.storage import staged
 
 Arrays = Mapping[str, NDArray[Any]]
+
+GATE_STRIDES = (1, 3, 9)
+"""How far apart, in tokens, the taps of each of a gate's convolutions are."""
+STOPPED = -20.0
+"""The logit of a token that a gate stopped. It is below any that a reader gives."""
 
 
 def quantise_rows(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -41,23 +47,29 @@ def _what_is_left(network: Network, kept: Arrays) -> dict[str, Floats]:
     return weights
 
 
-def write_pruning(network: Network, kept: Arrays, changed: Arrays, path: Path) -> None:
-    """Write the file that turns `network` into the one with these units and `changed` weights."""
-    stored: dict[str, Any] = dict(kept)
-    left = _what_is_left(network, kept)
-    for name, weight in changed.items():
-        stored[name] = weight - left[name]
+def _gates(arrays: Arrays) -> dict[str, Floats]:
+    return {name: array for name, array in arrays.items() if ".gate." in name}
+
+
+def write_pruning(network: Network, kept: Arrays, weights: Arrays, path: Path) -> None:
+    """Write the file that turns `network` into the one with these units and `weights`."""
+    stored: dict[str, Any] = {**kept, **_gates(weights)}
+    for name, old in _what_is_left(network, kept).items():
+        if np.array_equal(weight := weights[name], old):
+            continue
+        stored[name] = weight - old
         if weight.ndim == 2:
-            # The int8 graph could use no finer steps than those of the weight itself.
-            scale = np.maximum(quantise_rows(weight)[1], quantise_rows(stored[name])[1])
+            # The int8 graph's own steps are fine enough, unless they would round the change away.
+            step = np.minimum(quantise_rows(weight)[1], stored[name].std(axis=1))
+            scale = np.maximum(step, quantise_rows(stored[name])[1])
             stored[name] = np.rint(stored[name] / scale[:, None]).astype(np.int8)
             stored[f"{name}.scale"] = scale
     with staged(path) as draft, draft.open("wb") as file:
         np.savez_compressed(file, **stored)
 
 
-def apply_pruning(network: Network, path: Path) -> Network:
-    """The smaller network that the pruning file describes."""
+def apply_pruning(network: Network, path: Path, haste: float = 0.0) -> Network:
+    """The smaller network that the pruning file describes, its gates' floors raised by `haste`."""
     try:
         with path.open("rb") as file:
             stored = dict(np.load(file, allow_pickle=False))
@@ -68,4 +80,6 @@ def apply_pruning(network: Network, path: Path) -> Network:
             weights[name] = weights[name] + change
     except (BadZipFile, ZlibError, EOFError, LookupError, ValueError) as error:
         raise ModelError(f"{path} is damaged, or was made for another model: {error}") from error
+    for name, array in _gates(stored).items():
+        weights[name] = array + np.float32(haste) if name.endswith("floor") else array
     return replace(network, weights=weights)

@@ -75,13 +75,14 @@ class Graph:
         open_tokeniser: Callable[[Path], Tokeniser],
         options: Options,
         pruning: Path | None = None,
+        haste: float = 0.0,
     ) -> None:
         def write(path: Path) -> None:
             from quoth.graph.build import write_exact, write_int8
             from quoth.graph.pruning import apply_pruning
 
             network, tokeniser = read_network(folder, head), open_tokeniser(folder)
-            network = apply_pruning(network, pruning) if pruning else network
+            network = apply_pruning(network, pruning, haste) if pruning else network
             if tokeniser.tokenizer.get_vocab_size() > len(network.weights["words.weight"]):
                 raise ModelError(f"The tokenizer in {folder} has more tokens than its model.")
             if options.dtype == "fp32":
@@ -94,7 +95,7 @@ class Graph:
             write_int8(network, path, lambda probe: _open(probe, 1).run(None, inputs))
 
         sources = [folder / "config.json", *weight_files(folder), *filter(None, [pruning])]
-        self._locate = partial(cached_graph, sources, f"{head} {options.dtype}", write)
+        self._locate = partial(cached_graph, sources, f"{head} {options.dtype} {haste}", write)
         self._threads = options.threads or min(usable_cores(), MOST_THREADS)
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
         self._lock = threading.Lock()

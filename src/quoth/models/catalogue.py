@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quoth.errors import ModelError
 from quoth.models import hub
-from quoth.models.folder import ModelFiles, Settings, open_folder, read_settings
+from quoth.models.folder import PRUNING, ModelFiles, Settings, open_folder, read_settings
 from quoth.records import Options
 
 TINY = "deepset/tinyroberta-squad2"
@@ -27,8 +27,12 @@ class Entry:
 
     checkpoint: str
     stem: str
-    """`<stem>.json` is its `quoth.json`, and `<stem>.npz` its pruning, if it has one."""
+    """`<stem>.json` is its `quoth.json`."""
     partner: str | None = None
+
+    def settings(self) -> Settings:
+        path = SHIPPED / f"{self.stem}.json"
+        return replace(read_settings(path), partner=bool(self.partner))
 
 
 CATALOGUE = {
@@ -68,18 +72,19 @@ def locate(name: str) -> ModelFiles:
     if name not in CATALOGUE:
         return open_folder(folder, name)
     entry = CATALOGUE[name]
-    path = SHIPPED / f"{entry.stem}.json"
-    settings = read_settings(path) if path.exists() else Settings()
+    settings = entry.settings()
     return ModelFiles(
         name,
         folder,
-        replace(settings, partner=bool(entry.partner)),
-        pruning=path.with_suffix(".npz") if settings.pruned else None,
+        settings,
+        pruning=SHIPPED / PRUNING if settings.pruned else None,
         partner=checkpoint_folder(entry.partner) if entry.partner else None,
     )
 
 
 def locate_for(options: Options) -> ModelFiles:
     """The files to read with. Pruning only pays on a CPU, so elsewhere nothing is pruned."""
-    unpruned = options.model in ("default", "fast") and options.device != "cpu"
-    return locate(TINY if unpruned else options.model)
+    entry = CATALOGUE.get(options.model)
+    if entry and options.device != "cpu" and entry.settings().pruned:
+        return locate(entry.checkpoint)
+    return locate(options.model)

@@ -34,7 +34,7 @@ class Average:
 
 
 def open_encoder(
-    folder: Path, head: Head, options: Options, pruning: Path | None = None
+    folder: Path, head: Head, options: Options, pruning: Path | None = None, haste: float = 0.0
 ) -> Encoder:
     """The network of one Transformers checkpoint."""
     config = read_config(folder)
@@ -47,7 +47,7 @@ def open_encoder(
     elif not weight_files(folder):
         purpose = "A model with no model.safetensors"
     else:
-        return Graph(folder, head, open_tokeniser, options, pruning)
+        return Graph(folder, head, open_tokeniser, options, pruning, haste)
     if pruning:
         raise ModelError(f"A pruned model runs on the CPU alone, not on '{options.device}'.")
     require_extra("torch", purpose, "torch", "transformers")
@@ -63,7 +63,7 @@ def open_span_encoder(files: ModelFiles, options: Options) -> Encoder:
         from quoth.networks.bidaf import BidafEncoder
 
         return BidafEncoder(files.folder, options.device, options.threads)
-    encoder = open_encoder(files.folder, "span", options, files.pruning)
+    encoder = open_encoder(files.folder, "span", options, files.pruning, files.settings.haste)
     return (
         Average(encoder, open_encoder(files.partner, "span", options)) if files.partner else encoder
     )

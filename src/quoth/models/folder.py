@@ -27,6 +27,8 @@ class Settings:
     longest_answer: int = 64
     pruned: bool = False
     """The weights are read through `pruning.npz`."""
+    haste: float = 0.0
+    """Added to the floors of that file's gates: above 0, they stop more tokens."""
     partner: bool = False
     """Logits are averaged, two to one, with those of the model in `partner/`."""
     classifier: bool = False

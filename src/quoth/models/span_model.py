@@ -54,13 +54,17 @@ def _overrule(spans: Iterator[Span], classifier: Encoder, window: Window) -> Ite
     return (replace(span, margin=span.margin + shift) for span in chain(best, spans))
 
 
+def limits_of(files: ModelFiles) -> Limits:
+    """The lengths that a model reads and answers with."""
+    return Limits(files.settings.window, files.settings.longest_answer, position_count(files.folder))
+
+
 def open_model(files: ModelFiles, options: Options) -> SpanModel:
     """Load a model, ready to read."""
     encoder = open_span_encoder(files, options)
-    settings = files.settings
     return SpanModel(
         open_tokeniser(files.folder),
         encoder,
-        Limits(settings.window, settings.longest_answer, position_count(files.folder)),
+        limits_of(files),
         open_encoder(files.classifier, "classify", options) if files.classifier else None,
     )

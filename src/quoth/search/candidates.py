@@ -7,9 +7,10 @@ from quoth.search.passages import block_at
 from quoth.search.tables import asked_cell
 from quoth.search.terms import key_terms
 from quoth.spans.decoding import Span
+from quoth.spans.figures import lacks_figure
 from quoth.spans.questions import wants_block
 
-_HOLLOW_PENALTY = 8.0
+_HOLLOW_PENALTY, _NO_FIGURE_PENALTY = 8.0, 8.0
 _BLOCK_WEIGHT = 0.3
 """What a span's margin counts for where the answer is a whole block."""
 
@@ -25,6 +26,8 @@ class Candidate:
     """None where the passage was not rated."""
     hollow: bool = False
     """It only repeats the question, or is a heading with no figure in it."""
+    no_figure: bool = False
+    """The question asks for a number or a date, and this is neither."""
 
 
 def margin_weight(question: str) -> float:
@@ -42,5 +45,7 @@ def appraise(question: str, document: Document, found: Candidate) -> Candidate:
     repeats = bool(said) and said <= set(asked) and " or " not in question
     in_heading = document.blocks[block_at(document, span.start)].kind == Kind.HEADING
     hollow = repeats or (in_heading and not any(map(str.isdigit, text)))
-    score = found.score + margin_weight(question) * (span.margin - _HOLLOW_PENALTY * hollow)
-    return replace(found, span=span, score=score, hollow=hollow)
+    no_figure = lacks_figure(question, text)
+    penalty = _HOLLOW_PENALTY * hollow + _NO_FIGURE_PENALTY * no_figure
+    score = found.score + margin_weight(question) * (span.margin - penalty)
+    return replace(found, span=span, score=score, hollow=hollow, no_figure=no_figure)

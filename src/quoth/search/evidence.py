@@ -26,6 +26,7 @@ DOUBTS = (
     "hollow",
     "unknown",
     "wrong_number",
+    "no_figure",
 )
 """Measured only in a search. They may only lower the confidence, since repeating a short text
 enough times turns reading it into a search."""
@@ -90,6 +91,7 @@ def measure(search: Search, candidate: Candidate) -> Evidence:
         "hollow": float(candidate.hollow and not open_ended),
         "unknown": float(any(not len(library.bm25.holders(each)) for each in missing)),
         "wrong_number": float(bool(missing & numbers)),
+        "no_figure": float(candidate.no_figure),
         "block": float(wants_block(search.question)),
         "open_ended": float(open_ended),
         "varied": varied,

@@ -18,6 +18,7 @@ _SECTION_NUMBER = regex.compile(
     regex.VERBOSE,
 )
 _ITEM_NUMBER = regex.compile(r"(\d{1,3}(\.\d+)*[.)]|\(?\w\)|[-*•])\s+")
+_BETWEEN_TAGS = regex.compile(r"</?[A-Za-z!][^<>]*+>|(.[^<]*+)", regex.DOTALL)
 
 
 def _pieces(document: Document, index: int) -> Iterator[Piece]:
@@ -25,6 +26,11 @@ def _pieces(document: Document, index: int) -> Iterator[Piece]:
     if cells := named_cells(document, index):
         for column, (start, end, name) in enumerate(cells):
             yield Piece(start, end, label=name, follows_on=column > 0)
+        return
+    if block.kind == Kind.MARKUP:
+        runs = (run for run in _BETWEEN_TAGS.finditer(text, block.start, block.end) if run[1])
+        for number, run in enumerate(runs):
+            yield Piece(*run.span(), follows_on=number > 0)
         return
     pattern = {Kind.HEADING: _SECTION_NUMBER, Kind.LIST_ITEM: _ITEM_NUMBER}.get(block.kind)
     number = pattern and pattern.match(text, block.start, block.end)

@@ -68,7 +68,7 @@ class Labeller:
         """The question's windows; none if it has an answer that no window can hold."""
         library, passages = self._library(example.source)
         question = tidy(example.question)
-        ids = self._tokeniser.ids(question)[: self._longest]
+        asked, ids = key_terms(question), self._tokeniser.ids(question)[: self._longest]
 
         def windows(passage: Tokens) -> Iterator[Labelled]:
             for window in cut_windows(self._tokeniser, ids, passage, self._limits):
@@ -77,7 +77,7 @@ class Labeller:
                 )
 
         def of(number: int) -> Iterator[Labelled]:
-            return windows(self._tokeniser.tokens(library.view(number, key_terms(question))))
+            return windows(self._tokeniser.tokens(library.view(number, asked)))
 
         spans = [
             (g.start, g.start + len(g.text)) for g in example.answers or () if g.start is not None
@@ -96,7 +96,7 @@ class Labeller:
         if example.answers and not found:
             return []
 
-        order = (number for number, _ in rank(question, library))
+        order = [0] if len(passages) == 1 else (number for number, _ in rank(question, library))
         empty = (row for n in order for row in of(n) if not row.start and not _may_answer(row))
         return found + list(islice(empty, EMPTY_WINDOWS - bool(found)))
 

@@ -1,1 +1,1 @@
-"""Makes a reader faster: remove attention heads and neurons, refit what is left, then distil."""
+"""Makes a reader faster: remove attention heads and neurons, then gate the tokens."""

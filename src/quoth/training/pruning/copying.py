@@ -8,22 +8,24 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from quoth.errors import InputError, ModelError, collected_warnings, warn
-from quoth.evaluation.metrics import exact, grade
+from quoth.evaluation.metrics import exact, score
 from quoth.graph.checkpoint import Network, read_network
 from quoth.models.catalogue import locate
-from quoth.models.encoders import open_tokeniser, position_count
+from quoth.models.encoders import open_tokeniser
 from quoth.models.folder import PRUNING, ModelFiles, save_copy
+from quoth.models.span_model import limits_of
 from quoth.reader import Reader
 from quoth.records import Example
-from quoth.spans.windows import Limits
 from quoth.training.labels import Labeller
-from quoth.training.pruning.job import prune
-from quoth.training.pruning.lessons import made_up, samples_of
+from quoth.training.pruning.job import MOST_REMOVED, remove_units, thin_tokens
+from quoth.training.pruning.lessons import made_up, reworded, samples_of
 from quoth.training.splitting import sample, split
 
 MOST_QUESTIONS = 4000
 _FEWEST_QUESTIONS, _MOST_CHECKED, _MOST_GUIDING = 20, 500, 1300
 _MADE_UP_EACH, _MOST_MADE_UP = 10, 2000
+_FEWEST_FOR_GATES = 1500
+"""Windows. Gates start from nothing, and fewer than this would not teach them."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,11 @@ def _compare(model: str, pruned: Path, examples: Sequence[Example]) -> Compariso
     before, after = (_answers(name, examples) for name in (model, pruned))
     same = 100 * fmean(exact(new, [old]) for old, new in zip(before, after, strict=True))
 
-    def f1(texts: list[str]) -> float:
-        pairs = zip(examples, texts, strict=True)
-        return 100 * fmean(grade(e, text).f1 for e, text in pairs if e.answers is not None)
+    labelled = [example for example in examples if example.answers is not None]
 
-    labelled = any(example.answers is not None for example in examples)
+    def f1(texts: list[str]) -> float:
+        return score(labelled, {e.id: text for e, text in zip(examples, texts, strict=True)})["f1"]
+
     return Comparison(len(examples), same, (f1(before), f1(after)) if labelled else None)
 
 
@@ -69,8 +71,7 @@ def prune_copy(model: str, examples: Sequence[Example], speed: float, out: Path)
     """Make `out` a model folder with `speed` times less arithmetic, fitted on the examples."""
     files = locate(model)
     network, settings = _network(files), files.settings
-    limits = Limits(settings.window, settings.longest_answer, position_count(files.folder))
-    labeller = Labeller(open_tokeniser(files.folder), limits, None)
+    labeller = Labeller(open_tokeniser(files.folder), limits_of(files), None)
     usable = list(filter(labeller.can_ask, examples))
     training, held_out = split(usable, 0.1) if usable else ([], [])
     lessons = samples_of(sample(training, MOST_QUESTIONS), labeller)
@@ -79,8 +80,8 @@ def prune_copy(model: str, examples: Sequence[Example], speed: float, out: Path)
             f"Pruning takes {_FEWEST_QUESTIONS} or more different questions with their texts. "
             "They need no labels."
         )
-    count = min(_MADE_UP_EACH * len(training), _MOST_MADE_UP)
-    lessons += samples_of(made_up(training, count, random.Random(0)), labeller)
+    count, chance = min(_MADE_UP_EACH * len(training), _MOST_MADE_UP), random.Random(0)
+    lessons += samples_of(made_up(training, count, chance), labeller)
     guide = [each.window for each in sample(lessons, _MOST_GUIDING)]
 
     calibration = settings.calibration
@@ -88,7 +89,12 @@ def prune_copy(model: str, examples: Sequence[Example], speed: float, out: Path)
         warn(f"The precision promised for {model} does not carry over. Run `quoth calibrate` anew.")
         calibration = replace(calibration, precision=None)
     with TemporaryDirectory() as scratch:
-        prune(network, guide, lessons, speed, Path(scratch, PRUNING))
-        settings = replace(settings, pruned=True, calibration=calibration)
-        save_copy(replace(files, settings=settings, pruning=Path(scratch, PRUNING)), out)
+        pruning = Path(scratch, PRUNING)
+        removed = min(speed, MOST_REMOVED) if len(lessons) >= _FEWEST_FOR_GATES else speed
+        remove_units(network, guide, lessons, removed, pruning)
+        if speed > removed:
+            lessons += samples_of(reworded(training, len(training), chance), labeller)
+            thin_tokens(network, pruning, lessons, speed / removed, pruning)
+        settings = replace(settings, pruned=True, haste=0.0, calibration=calibration)
+        save_copy(replace(files, settings=settings, pruning=pruning), out)
     return _compare(model, out, sample(held_out, _MOST_CHECKED))

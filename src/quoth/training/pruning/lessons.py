@@ -1,16 +1,20 @@
-"""What a pruned network learns from: real questions, and ones made up from the same texts."""
+"""What a pruned network learns from: real questions, and ones made up from them and their texts."""
 
 import random
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from quoth.errors import InputError
 from quoth.records import Example
 from quoth.search.sentences import sentences
+from quoth.search.terms import key_terms
 from quoth.training.labels import Labeller
 from quoth.training.pruning.network import Sample
 
 _OPENINGS = ("What", "What", "What is", "Who", "When", "Where", "Why", "How", "How many", "Which")
 _SHORTEST, _NEARBY, _KEPT = 6, 9, 0.8
+_WORD = re.compile(r"\w+")
 _AROUND = 450
 """Characters on either side of a sentence that go with it, where the text is a long one."""
 
@@ -59,3 +63,23 @@ def made_up(examples: Sequence[Example], count: int, chance: random.Random) -> l
         )
         for number, (text, start, end) in enumerate(drawn)
     ]
+
+
+def reworded(examples: Sequence[Example], count: int, chance: random.Random) -> list[Example]:
+    """Unlabelled near misses: real questions, with one word changed for another of their text."""
+    made = []
+    for example in chance.choices(examples, k=count):
+        words = example.question.rstrip("?").split()
+        places = [at for at, word in enumerate(words) if at and key_terms(word)]
+        if not places:
+            continue
+        at = chance.choice(places)
+        wanted = _shape(words[at])
+        others = [word for word in _WORD.findall(example.context) if _shape(word) == wanted]
+        words[at] = chance.choice(others or ["not"])
+        made.append(replace(example, question=" ".join(words) + "?", answers=None))
+    return made
+
+
+def _shape(word: str) -> tuple[bool, bool, bool]:
+    return word[0].isupper(), word[0].isdigit(), bool(key_terms(word))

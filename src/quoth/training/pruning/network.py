@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from quoth.graph.checkpoint import Network
+from quoth.graph.checkpoint import Floats, Network
 from quoth.spans.windows import Window
 from quoth.training.machine import cpu_has_bf16
 
+HEAT = 2.0
+"""What logits are divided by, so that the runners-up count too."""
 _ACTIVATE: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu": functional.gelu,
     "gelu_new": partial(functional.gelu, approximate="tanh"),
@@ -48,6 +50,9 @@ class Net:
         self.network = network
         self.weights = {name: torch.tensor(value) for name, value in network.weights.items()}
         self.sublayers = [f"{n}.{part}" for n in range(network.layers) for part in ("mix", "down")]
+
+    def arrays(self) -> dict[str, Floats]:
+        return {name: weight.detach().numpy() for name, weight in self.weights.items()}
 
     def linear(self, x: Tensor, part: str) -> Tensor:
         return functional.linear(x, self.weights[f"{part}.weight"], self.weights[f"{part}.bias"])
@@ -90,14 +95,23 @@ class Net:
             x = step.out
             yield step
 
-    def log_chances(self, x: Tensor, windows: Sequence[Window], heat: float) -> list[Tensor]:
-        """For each window, (1 + passage tokens, 2): "no answer" first, then each token."""
-        with torch.autocast("cpu", enabled=False):
-            logits = self.linear(x, "span").split([len(window.ids) for window in windows])
-        return [
-            (rows[[w.null, *range(w.offset, w.offset + w.last - w.first)]] / heat).log_softmax(0)
-            for rows, w in zip(logits, windows, strict=True)
-        ]
+    def states(self, windows: Sequence[Window], traced: bool = False) -> list[Tensor]:
+        """What each layer gives. If `traced`, gradients can be taken with respect to them."""
+        x, lengths = self.embed(windows), [len(window.ids) for window in windows]
+        states = []
+        for layer in range(self.network.layers):
+            for part in ("mix", "down"):
+                x = self.step(x, f"{layer}.{part}", lengths).out
+            states.append(x.requires_grad_() if traced else x)
+        return states
+
+
+def log_chances(logits: Tensor, windows: Sequence[Window]) -> list[Tensor]:
+    """For each window, (1 + passage tokens, 2), softened: "no answer" first, then each token."""
+    return [
+        (rows[[w.null, *range(w.offset, w.offset + w.last - w.first)]] / HEAT).log_softmax(0)
+        for rows, w in zip(logits.split([len(w.ids) for w in windows]), windows, strict=True)
+    ]
 
 
 def fast_products() -> torch.autocast:

@@ -12,11 +12,11 @@ from torch import Tensor
 
 from quoth.progress import track
 from quoth.spans.windows import Window
-from quoth.training.pruning.network import Net, fast_products
+from quoth.training.pruning.network import Net, fast_products, log_chances
 
 HEAD_COST = 2.8
 """What a row of attention costs, in neurons: four products to their two, and the softmax."""
-_BATCH, _NEURON_STEP, _ROWS_PER_WINDOW, _HEAT = 8, 64, 64, 2.0
+_BATCH, _NEURON_STEP, _ROWS_PER_WINDOW = 8, 64, 64
 
 
 @dataclass
@@ -40,6 +40,14 @@ def _with_one(inner: Tensor) -> Tensor:
     return torch.nn.functional.pad(inner.float(), (0, 1), value=1.0)  # the bias is refitted too
 
 
+def fisher_noise(logits: Tensor, windows: Sequence[Window]) -> Tensor:
+    """A random sum whose gradient has the answers' Fisher information as its covariance."""
+    chances = log_chances(logits, windows)
+    chances += [rows[1:].log_softmax(0) for rows in chances]  # as when it must answer
+    every = torch.cat(chances)
+    return (every * (every.detach() / 2).exp() * torch.randn_like(every)).sum()
+
+
 def probe(net: Net, windows: Sequence[Window]) -> dict[str, Probe]:
     """Gather each sublayer's statistics."""
     probes = {}
@@ -50,13 +58,8 @@ def probe(net: Net, windows: Sequence[Window]) -> dict[str, Probe]:
     for batch, lengths in track(batches, "Probing", len(batches)):
         with fast_products():
             steps = list(net.steps(net.embed(batch).requires_grad_(), lengths))
-        chances = net.log_chances(steps[-1].out, batch, _HEAT)
-        chances += [rows[1:].log_softmax(0) for rows in chances]  # as when it must answer
-        # This sum's gradient has the Fisher information as its covariance.
-        noise = torch.stack(
-            [(p * (p.detach() / 2).exp() * torch.randn_like(p)).sum() for p in chances]
-        )
-        gradients = torch.autograd.grad(noise.sum(), [step.summed for step in steps])
+        noise = fisher_noise(net.linear(steps[-1].out, "span"), batch)
+        gradients = torch.autograd.grad(noise, [step.summed for step in steps])
         for seen, step, gradient in zip(probes.values(), steps, gradients, strict=True):
             bearing = gradient.norm(dim=1)
             count = min(_ROWS_PER_WINDOW * len(batch), len(bearing))
