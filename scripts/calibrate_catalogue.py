@@ -55,7 +55,7 @@ class Role:
 
 ROLES = {
     "squad": Role(7000, 3000),
-    "new-wiki": Role(1500, 1000),
+    "new-wiki": Role(1500, 500),
     "reddit": Role(800, 300),
     "covid": Role(200, 600),
     "answer removed": Role(100, 200),

@@ -98,7 +98,10 @@ def main(data: Path, work: Path, files: Path | None = None):
         return examples(data, name, part)
 
     folder, removed = checkpoint_folder(TINY), work / "removed.npz"
-    network, labeller = read_network(folder, "span"), Labeller(open_tokeniser(folder), Limits(), None)
+    network, labeller = (
+        read_network(folder, "span"),
+        Labeller(open_tokeniser(folder), Limits(), None),
+    )
     if not removed.exists():
         guide, lessons = draw(FOR_REMOVAL, found_in, labeller, random.Random(0))
         remove_units(network, guide, lessons, MOST_REMOVED, removed)

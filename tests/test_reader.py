@@ -167,7 +167,9 @@ def test_a_question_may_name_the_document_by_a_title_that_the_passage_lacks(
 
 def test_the_tags_of_html_in_markdown_are_never_quoted(reader):
     rows = [("BELL", "Rung when the oven is hot."), ("HORN", "Blown when <kbd>Stop</kbd> is hit.")]
-    cells = (f"<tr>\n  <td><code>{name}</code></td>\n  <td>{use}</td>\n</tr>\n" for name, use in rows)
+    cells = (
+        f"<tr>\n  <td><code>{name}</code></td>\n  <td>{use}</td>\n</tr>\n" for name, use in rows
+    )
     page = parse_bytes(f"# Alarms\n\n<table>\n{''.join(cells)}</table>\n".encode(), "alarms.md")
     assert reader.ask("What is blown when Stop is hit?", page).best.text == "HORN"
     answers = Reader(always_answer=True).ask("What is rung?", page, top_k=50).answers

@@ -65,7 +65,9 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
     heal(student, teacher, [Sample(window) for window in windows * 3], rate=2e-3)
     assert error(student) < harmed / 2
 
-    write_pruning(network, units_of(kept, network.head_size), student.arrays(), tmp_path / "pruning")
+    write_pruning(
+        network, units_of(kept, network.head_size), student.arrays(), tmp_path / "pruning"
+    )
     graph = open_encoder(folder, "span", Options(dtype="fp32"), tmp_path / "pruning")
     np.testing.assert_allclose(
         graph.logits(unseen.ids, unseen.types), logits(student, unseen), atol=0.02

@@ -25,7 +25,11 @@ from tests.training.toys import FAST, toy_rows, train, write_toy
 pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
 WORDS = " ".join(CORPUS[:4]).split()
-ALL_UNITS = {f"{n}.{kind}": np.arange(size) for n in range(3) for kind, size in [("heads", 4), ("neurons", 64)]}
+ALL_UNITS = {
+    f"{n}.{kind}": np.arange(size)
+    for n in range(3)
+    for kind, size in [("heads", 4), ("neurons", 64)]
+}
 
 
 @pytest.fixture(scope="module", params=["bert", "roberta"])

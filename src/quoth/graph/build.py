@@ -93,7 +93,9 @@ class _Builder:
 
     def feed_forward(self, x: str, layer: int) -> str:
         wide = self.activate(self.linear(x, f"{layer}.up"), self.network.activation)
-        return self.norm(self.op("Add", self.linear(wide, f"{layer}.down"), x), f"{layer}.down_norm")
+        return self.norm(
+            self.op("Add", self.linear(wide, f"{layer}.down"), x), f"{layer}.down_norm"
+        )
 
     def gate(self, x: str, gate: str, asked: str) -> str:
         """Which tokens go on: the first `asked`, and those of the rest that rate well enough."""

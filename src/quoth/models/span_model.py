@@ -56,7 +56,9 @@ def _overrule(spans: Iterator[Span], classifier: Encoder, window: Window) -> Ite
 
 def limits_of(files: ModelFiles) -> Limits:
     """The lengths that a model reads and answers with."""
-    return Limits(files.settings.window, files.settings.longest_answer, position_count(files.folder))
+    return Limits(
+        files.settings.window, files.settings.longest_answer, position_count(files.folder)
+    )
 
 
 def open_model(files: ModelFiles, options: Options) -> SpanModel:

@@ -29,8 +29,8 @@ def _pieces(document: Document, index: int) -> Iterator[Piece]:
         return
     if block.kind == Kind.MARKUP:
         runs = (run for run in _BETWEEN_TAGS.finditer(text, block.start, block.end) if run[1])
-        for number, run in enumerate(runs):
-            yield Piece(*run.span(), follows_on=number > 0)
+        for order, run in enumerate(runs):
+            yield Piece(*run.span(), follows_on=order > 0)
         return
     pattern = {Kind.HEADING: _SECTION_NUMBER, Kind.LIST_ITEM: _ITEM_NUMBER}.get(block.kind)
     number = pattern and pattern.match(text, block.start, block.end)

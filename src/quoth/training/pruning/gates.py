@@ -1,4 +1,4 @@
-"""Gates: small networks after a layer's attention, which let only the tokens that matter go further.
+"""Gates: small networks after a layer's attention, which stop the tokens that do not matter.
 
 This is the twin, for training, of `gate` in `quoth.graph.build`.
 """

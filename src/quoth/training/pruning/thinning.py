@@ -97,7 +97,9 @@ def thin(student: Net, teacher: Net, samples: Sequence[Sample], speed: float, ra
     began = {name: student.weights[name].clone() for name in rates if ".gate." not in name}
     descend(student, rates, samples, loss, "Thinning")
     # Half of each change keeps what was learnt, and abstains better than all of it does.
-    student.weights |= {name: (old + student.weights[name].detach()) / 2 for name, old in began.items()}
+    student.weights |= {
+        name: (old + student.weights[name].detach()) / 2 for name, old in began.items()
+    }
     set_floors(student, layers, steady)
     if steady > _STRICTEST - 0.1:
         warn("These texts have too few tokens to spare, so the copy is slower than was asked.")
