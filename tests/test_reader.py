@@ -7,6 +7,7 @@ import pytest
 
 from quoth import DocumentError, InputError, Reader, load
 from quoth.documents import parse_bytes
+from quoth.search.loading import as_library
 from tests.files import make_docx
 from tests.texts import FILLER
 
@@ -165,19 +166,38 @@ def test_a_question_may_name_the_document_by_a_title_that_the_passage_lacks(
     assert "£310" in reader.ask("what is the fee for the heron 7", source).best.text
 
 
-def test_the_tags_of_html_in_markdown_are_never_quoted(reader):
+def test_the_tags_of_html_in_markdown_are_never_quoted():
     rows = [("BELL", "Rung when the oven is hot."), ("HORN", "Blown when <kbd>Stop</kbd> is hit.")]
     cells = (
         f"<tr>\n  <td><code>{name}</code></td>\n  <td>{use}</td>\n</tr>\n" for name, use in rows
     )
     page = parse_bytes(f"# Alarms\n\n<table>\n{''.join(cells)}</table>\n".encode(), "alarms.md")
-    assert reader.ask("What is blown when Stop is hit?", page).best.text == "HORN"
+    read = as_library(page).view(0).text
+    assert read == "Alarms. BELL: Rung when the oven is hot. HORN: Blown when Stop is hit."
     answers = Reader(always_answer=True).ask("What is rung?", page, top_k=50).answers
     assert len(answers) > 2
     assert not [a.text for a in answers if "<" in a.text or a.text in ("td", "tr", "kbd", "code")]
+
+
+@pytest.mark.parametrize("question", ["Who made it?", "Is it free?"])
+@pytest.mark.parametrize("repeats", [1, 400])
+def test_markup_with_no_words_has_no_answer(question, repeats):
+    logo = b'<p align="center"><img alt="Made. By me." src="logo.png"></p>'
+    result = Reader(always_answer=True).ask(question, parse_bytes(logo * repeats, "readme.md"))
+    assert result.best is None
 
 
 def test_a_question_for_a_date_gets_a_date_rather_than_words_about_one(reader):
     best = reader.attempt("When does the shop lease end?", EXAMPLES).answer
     assert "shop" in best.source
     assert any(character.isdigit() for character in best.text)
+
+
+@pytest.mark.parametrize("model", ["default", "fast"])
+def test_the_gates_let_an_answer_through_wherever_it_stands(model):
+    reader, others = Reader(model), [f"{part}." for part in (FILLER * 4).split(".")[:-1]]
+    for place in range(len(others) + 1):
+        text = "".join(
+            [*others[:place], " The dome was designed by Corin Ashby. ", *others[place:]]
+        )
+        assert reader.ask("Who designed the dome?", text).best.text == "Corin Ashby"

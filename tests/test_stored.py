@@ -13,7 +13,9 @@ STORED = Path(__file__).with_name("stored")
 QUESTION = "Where is the key?"
 
 
-@pytest.mark.parametrize(("name", "confidence"), [("run-v1", 0.9245), ("model-v1", 0.9988)])
+@pytest.mark.parametrize(
+    ("name", "confidence"), [("run-v1", 0.9245), ("model-v1", 0.9988), ("gated-v1", 0.9245)]
+)
 def test_a_stored_model_gives_the_answer_and_confidence_that_it_gave(name, confidence):
     reader = Reader(STORED / name, dtype="fp32")
     best = reader.ask(QUESTION, "The gate rent ends. The key is at Pelham Quay.").best
@@ -24,6 +26,10 @@ def test_a_stored_classifier_still_abstains_and_a_stored_promise_stands():
     assert not Reader(STORED / "run-v1").ask(QUESTION, "The gate rent ends. The key was lost.").best
     pruned = Reader(STORED / "model-v1")
     assert (pruned.calibration.precision, pruned.files.pruning.name) == (0.5, "pruning.npz")
+
+
+def test_stored_gates_run_in_int8_on_a_model_with_few_positions():
+    assert Reader(STORED / "gated-v1").ask(QUESTION, "The key is at March.").best.text == "March"
 
 
 def test_a_stored_run_is_listed(capsys):

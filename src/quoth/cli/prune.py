@@ -8,9 +8,9 @@ from quoth.models.folder import check_unused
 
 
 def run(*data: Path, model: str, out: Path, speed: float = 1.4) -> None:
-    """Make a faster copy of a reader, by removing the heads and neurons that it needs least.
+    """Make a faster copy of a reader, without the heads, neurons and tokens that it needs least.
 
-    For a model of the default's size, it takes from five minutes to half an hour, and 8 GB.
+    For a model of the default's size, it takes from five minutes to an hour, and 8 GB.
 
     Example: `quoth prune questions.json --model my-reader --out my-fast-reader`
 

@@ -88,10 +88,11 @@ class Graph:
             if options.dtype == "fp32":
                 write_exact(network, path)
                 return
-            texts = (tokeniser.ids(clean(text)) for text in (sample.QUESTION, sample.PASSAGE))
-            ids, types, _ = tokeniser.join(*texts)
-            room = len(network.weights["positions.weight"])
-            inputs = {"ids": ids[:room], "types": types[:room]}
+            room = len(network.weights["positions.weight"]) - tokeniser.special_count
+            question = tokeniser.ids(sample.QUESTION)[: room // 2]
+            passage = tokeniser.ids(clean(sample.PASSAGE))[: room - len(question)]
+            ids, types, _ = tokeniser.join(question, passage)
+            inputs = {"ids": ids, "types": types}
             write_int8(network, path, lambda probe: _open(probe, 1).run(None, inputs))
 
         sources = [folder / "config.json", *weight_files(folder), *filter(None, [pruning])]

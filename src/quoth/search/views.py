@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from quoth.records import Document, Kind
+from quoth.records import Block, Document, Kind
 from quoth.search.passages import UNREAD, Passage, block_at, headings_above
 from quoth.search.tables import named_cells
 from quoth.spans.view import Piece, View, make_view
@@ -18,19 +18,31 @@ _SECTION_NUMBER = regex.compile(
     regex.VERBOSE,
 )
 _ITEM_NUMBER = regex.compile(r"(\d{1,3}(\.\d+)*[.)]|\(?\w\)|[-*•])\s+")
-_BETWEEN_TAGS = regex.compile(r"</?[A-Za-z!][^<>]*+>|(.[^<]*+)", regex.DOTALL)
+_TAG_OR_WORDS = regex.compile(r"</?([A-Za-z!][\w-]*+)[^<>]*+>|.[^<]*+", regex.DOTALL)
+_CELL_TAGS = ("td", "th", "dd", "br")
 
 
-def _pieces(document: Document, index: int) -> Iterator[Piece]:
+def _between_tags(text: str, block: Block, passage: Passage) -> Iterator[Piece]:
+    joint = ". "
+    start = max(text.rfind("<", block.start, passage.start + 1), block.start)  # it may be in a tag
+    for run in _TAG_OR_WORDS.finditer(text, start, block.end):
+        if run.start() >= passage.end:
+            return
+        if run[1]:
+            joint = ": " if joint == " " and run[1].lower() in _CELL_TAGS else joint
+        elif not run[0].isspace():
+            yield Piece(*run.span(), joint=joint)
+            joint = " "
+
+
+def _pieces(document: Document, index: int, passage: Passage) -> Iterator[Piece]:
     text, block = document.text, document.blocks[index]
     if cells := named_cells(document, index):
         for column, (start, end, name) in enumerate(cells):
-            yield Piece(start, end, label=name, follows_on=column > 0)
+            yield Piece(start, end, label=name, joint=", " if column else ". ")
         return
     if block.kind == Kind.MARKUP:
-        runs = (run for run in _BETWEEN_TAGS.finditer(text, block.start, block.end) if run[1])
-        for order, run in enumerate(runs):
-            yield Piece(*run.span(), follows_on=order > 0)
+        yield from _between_tags(text, block, passage)
         return
     pattern = {Kind.HEADING: _SECTION_NUMBER, Kind.LIST_ITEM: _ITEM_NUMBER}.get(block.kind)
     number = pattern and pattern.match(text, block.start, block.end)
@@ -48,7 +60,7 @@ def passage_view(document: Document, passage: Passage, *names: str) -> View:
         text = document.text[max(block.start, passage.start) : min(block.end, passage.end)]
         if block.kind not in UNREAD and text != previous:
             previous = text
-            for piece in _pieces(document, index):
+            for piece in _pieces(document, index, passage):
                 start, end = max(piece.start, passage.start), min(piece.end, passage.end)
                 pieces.append(piece._replace(start=start, end=end))
     lead = [*names, *headings_above(document, passage)]

@@ -35,8 +35,8 @@ class Piece(NamedTuple):
     quotable: bool = True
     label: str = ""
     """Read before the piece, as a table cell is after its column's name."""
-    follows_on: bool = False
-    """It is in the same sentence as the piece before."""
+    joint: str = ". "
+    """Read before it, after a word. Readers have seen few line breaks, so a stop stands for one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +106,7 @@ def make_view(text: str, pieces: Iterable[Piece], lead: str = "") -> View:
         if not part:
             continue
         if previous:
-            # Readers have seen few line breaks, so a full stop is what keeps two pieces apart.
-            add_filler((", " if piece.follows_on else ". ") if previous[-1].isalnum() else " ")
+            add_filler(piece.joint if previous[-1].isalnum() else " ")
         if piece.label:
             add_filler(f"{clean(piece.label)}: ")
         parts.append(

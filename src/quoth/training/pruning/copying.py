@@ -93,7 +93,7 @@ def prune_copy(model: str, examples: Sequence[Example], speed: float, out: Path)
         removed = min(speed, MOST_REMOVED) if len(lessons) >= _FEWEST_FOR_GATES else speed
         remove_units(network, guide, lessons, removed, pruning)
         if speed > removed:
-            lessons += samples_of(reworded(training, len(training), chance), labeller)
+            lessons += samples_of(reworded(training, count // 2, chance), labeller)
             thin_tokens(network, pruning, lessons, speed / removed, pruning)
         settings = replace(settings, pruned=True, haste=0.0, calibration=calibration)
         save_copy(replace(files, settings=settings, pruning=pruning), out)
