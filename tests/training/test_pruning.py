@@ -1,12 +1,10 @@
-import json
-import operator
 import random
 
 import numpy as np
 import pytest
 import torch
 
-from quoth import ModelError, Reader
+from quoth import ModelError
 from quoth.cli import main
 from quoth.graph.checkpoint import read_network
 from quoth.graph.pruning import apply_pruning, write_pruning
@@ -20,7 +18,7 @@ from quoth.training.pruning.job import units_of
 from quoth.training.pruning.network import Net, Sample
 from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
 from tests.tiny import CORPUS, make_model
-from tests.training.toys import FAST, toy_rows, train, write_toy
+from tests.training.toys import check_pruned_toy, write_toy
 
 pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
@@ -75,25 +73,12 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
 
 
 def test_a_users_reader_is_pruned_with_no_labels_and_keeps_its_answers(tmp_path, capsys):
-    taught = write_toy(tmp_path / "toy.jsonl", 150)
-    run = train(taught, tmp_path / "runs", make_model(tmp_path / "model"), *FAST, "epochs=12")
-    unlabelled = tmp_path / "questions.jsonl"
-    rows = ({"question": r["question"], "context": r["context"]} for r in toy_rows(40, seed=1))
-    unlabelled.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    out = tmp_path / "pruned"
-    assert main(["prune", str(unlabelled), "--model", str(run), "--out", str(out)]) == 0
+    out, _ = check_pruned_toy(tmp_path, 40)
     assert "The same answer to" in capsys.readouterr().out
 
     whole = read_network(out, "span")
     left = apply_pruning(whole, out / "pruning.npz")
     assert size(left) < size(whole) / 1.3
-    pairs = [(row["question"], row["context"]) for row in toy_rows(50, seed=2)]
-    before, after = (
-        [result.best and result.best.text for result in Reader(model).ask_many(pairs)]
-        for model in (run, out)
-    )
-    assert len(set(before)) > 3
-    assert sum(map(operator.eq, before, after)) >= 47
 
 
 def size(network):

@@ -1,5 +1,3 @@
-import json
-import operator
 import random
 
 import numpy as np
@@ -8,8 +6,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth import Reader
-from quoth.cli import main
 from quoth.graph.checkpoint import read_network
 from quoth.graph.pruning import STOPPED, apply_pruning, write_pruning
 from quoth.models.encoders import open_encoder, open_tokeniser
@@ -20,7 +16,7 @@ from quoth.training.pruning.gates import add_gates, read_gated, set_floors
 from quoth.training.pruning.lessons import reworded
 from quoth.training.pruning.network import Net
 from tests.tiny import CORPUS, make_model
-from tests.training.toys import FAST, toy_rows, train, write_toy
+from tests.training.toys import check_pruned_toy
 
 pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
@@ -103,22 +99,7 @@ def test_a_reworded_question_has_one_word_of_the_same_sort_from_its_text():
 
 
 def test_a_users_reader_gets_gates_that_find_its_answers(tmp_path):
-    taught = write_toy(tmp_path / "toy.jsonl", 150)
-    run = train(taught, tmp_path / "runs", make_model(tmp_path / "model"), *FAST, "epochs=12")
-    questions, out = tmp_path / "questions.jsonl", tmp_path / "pruned"
-    rows = ({"question": r["question"], "context": r["context"]} for r in toy_rows(200, seed=1))
-    questions.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    arguments = ["prune", questions, "--model", run, "--out", out, "--speed", 1.9]
-    assert main(list(map(str, arguments))) == 0
-
-    pairs = [(row["question"], row["context"]) for row in toy_rows(50, seed=2)]
-    before, after = (
-        [result.best and result.best.text for result in Reader(model).ask_many(pairs)]
-        for model in (run, out)
-    )
-    assert len(set(before)) > 3
-    assert sum(map(operator.eq, before, after)) >= 47
-
+    out, pairs = check_pruned_toy(tmp_path, 200, "--speed", "1.9")
     tokeniser = open_tokeniser(out)
     graph = open_encoder(out, "span", Options(), out / "pruning.npz")
     inputs = (tokeniser.join(tokeniser.ids(q), tokeniser.ids(text))[:2] for q, text in pairs)

@@ -1,10 +1,13 @@
 """A toy task that a tiny model learns in seconds, and the command run in this process."""
 
 import json
+import operator
 import random
 from pathlib import Path
 
+from quoth import Reader
 from quoth.cli import main
+from tests.tiny import make_model
 
 THINGS = ["ferry", "gate", "key", "lease", "rent", "fair", "spring", "term"]
 PLACES = ["Pelham Quay", "March", "Nadia Fenwick", "May 2011"]
@@ -64,3 +67,25 @@ def train(data, out, model, *sets, command="train"):
 
 def read(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
+
+
+def check_pruned_toy(folder, questions, *options):
+    """Train a toy reader, prune it with no labels, and see that it keeps its answers.
+
+    Gives the pruned folder, and the (question, context) pairs that it was tried on.
+    """
+    taught = write_toy(folder / "toy.jsonl", 150)
+    run = train(taught, folder / "runs", make_model(folder / "model"), *FAST, "epochs=12")
+    unlabelled, out = folder / "questions.jsonl", folder / "pruned"
+    rows = ({key: r[key] for key in ("question", "context")} for r in toy_rows(questions, seed=1))
+    unlabelled.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert main(["prune", str(unlabelled), "--model", str(run), "--out", str(out), *options]) == 0
+
+    pairs = [(row["question"], row["context"]) for row in toy_rows(50, seed=2)]
+    before, after = (
+        [result.best and result.best.text for result in Reader(model).ask_many(pairs)]
+        for model in (run, out)
+    )
+    assert len(set(before)) > 3
+    assert sum(map(operator.eq, before, after)) >= 47
+    return out, pairs

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import torch
@@ -97,13 +98,10 @@ class Net:
 
     def states(self, windows: Sequence[Window], traced: bool = False) -> list[Tensor]:
         """What each layer gives. If `traced`, gradients can be taken with respect to them."""
-        x, lengths = self.embed(windows), [len(window.ids) for window in windows]
-        states = []
-        for layer in range(self.network.layers):
-            for part in ("mix", "down"):
-                x = self.step(x, f"{layer}.{part}", lengths).out
-            states.append(x.requires_grad_() if traced else x)
-        return states
+        steps = self.steps(self.embed(windows), [len(window.ids) for window in windows])
+        # Steps are made on demand, so a state is traced before the next layer reads it.
+        outs = (step.out for step in islice(steps, 1, None, 2))
+        return [x.requires_grad_() if traced else x for x in outs]
 
 
 def log_chances(logits: Tensor, windows: Sequence[Window]) -> list[Tensor]:
