@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
@@ -51,6 +52,12 @@ def collected_warnings() -> Iterator[list[str]]:
 def printable(text: object) -> str:
     """`text` with nothing that could drive a terminal, as a file's name might."""
     return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(text))
+
+
+def advice_inside(folder: Path, marker: str) -> str:
+    """A sentence that names a folder within `folder` which has the file `marker`, if any has."""
+    inside = sorted(folder.glob(f"*/{marker}"))
+    return f" Name one of those in it, such as {inside[-1].parent}." if inside else ""
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

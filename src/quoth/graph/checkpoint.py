@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from quoth.errors import ModelError
+from quoth.errors import ModelError, advice_inside
 from quoth.graph.families import EMBEDDING_PARTS, OPTIONAL_PARTS, Config, Family, family_of
 
 Floats = NDArray[np.float32]
@@ -20,11 +20,17 @@ class Network:
     """All that the graph is built from. Weights are named like `3.query.weight`, as (out, in)."""
 
     weights: dict[str, Floats]
-    layers: int
+    heads: tuple[int, ...]
+    """How many each layer has."""
     head_size: int
+    """As trained. It sets the scale of attention, even where pruning has narrowed the heads."""
     activation: str
     pool_activation: str
     epsilon: float
+
+    @property
+    def layers(self) -> int:
+        return len(self.heads)
 
 
 def read_config(folder: Path) -> Config:
@@ -33,8 +39,7 @@ def read_config(folder: Path) -> Config:
     try:
         return dict(json.loads(path.read_bytes()))
     except FileNotFoundError:
-        inside = sorted(folder.glob("*/config.json"))
-        advice = f" Name one of those in it, such as {inside[-1].parent}." if inside else ""
+        advice = advice_inside(folder, path.name)
         raise ModelError(
             f"{folder} is not a model folder: it has no config.json.{advice}"
         ) from None
@@ -107,7 +112,7 @@ def read_network(folder: Path, head: Head) -> Network:
     weights["positions.weight"] = weights["positions.weight"][family.first_position(config) :]
     return Network(
         weights,
-        layers,
+        (config[family.heads_key],) * layers,
         head_size,
         config.get(family.activation_key, "gelu"),
         family.pool_activation,

@@ -17,7 +17,7 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from quoth.errors import InputError, warn
+from quoth.errors import InputError, advice_inside, warn
 from quoth.storage import write_whole
 from quoth.training.recipe import PretrainingRecipe, Recipe
 
@@ -155,8 +155,7 @@ def _read(path: Path) -> dict[str, Any]:
 def open_run(folder: Path, leads: bool = True) -> Run:
     """The run in `folder`."""
     if not (folder / RECORD).is_file():
-        inside = sorted(folder.glob(f"*/{RECORD}"))
-        advice = f" Name one of those in it, such as {inside[-1].parent}." if inside else ""
+        advice = advice_inside(folder, RECORD)
         raise InputError(f"{folder} is not a run folder: it has no {RECORD}.{advice}")
     stored = _read(folder / RECORD)
     try:

@@ -12,7 +12,8 @@ from quoth.spans.windows import Window
 from quoth.training.pruning.gates import Level, add_gates, question_length, read_gated, set_floors
 from quoth.training.pruning.healing import answer_loss, descend, state_loss
 from quoth.training.pruning.network import HEAT, Net, Sample, fast_products
-from quoth.training.pruning.removal import HEAD_COST, fisher_noise
+from quoth.training.pruning.probing import fisher_noise
+from quoth.training.pruning.removal import ROW_COST
 
 _GATE_RATE, _GATE_WEIGHT = 2e-3, 0.3
 _OPEN, _STRICTEST = -10.0, -4.0
@@ -67,7 +68,7 @@ def _saving(net: Net, levels: list[Level]) -> float:
     """How many times less arithmetic the gates left."""
     whole = done = 0.0
     for number, level in enumerate(levels):
-        heads = HEAD_COST * len(net.weights[f"{number}.query.bias"])
+        heads = ROW_COST * sum(len(net.weights[f"{number}.{n}.bias"]) for n in ("query", "value"))
         neurons = len(net.weights[f"{number}.up.bias"])
         whole += (heads + neurons) * len(levels[0].entered)
         done += heads * len(level.entered) + neurons * len(level.rows)
@@ -77,11 +78,7 @@ def _saving(net: Net, levels: list[Level]) -> float:
 def thin(student: Net, teacher: Net, samples: Sequence[Sample], speed: float, rate: float) -> None:
     """Add gates that leave `1 / speed` of the arithmetic, in one pass over `samples`."""
     layers = add_gates(student)
-    rates = {
-        name: _GATE_RATE if ".gate." in name else rate
-        for name in student.weights
-        if name[0].isdigit() or name.startswith("span")
-    }
+    rates = {name: _GATE_RATE if ".gate." in name else rate for name in student.above_embeddings}
     floor, steady = _OPEN, _OPEN
 
     def loss(batch: Sequence[Sample], done: float) -> Tensor:
@@ -94,12 +91,7 @@ def thin(student: Net, teacher: Net, samples: Sequence[Sample], speed: float, ra
         steady += (floor - steady) / 20
         return _loss(student, teacher, levels, batch)
 
-    began = {name: student.weights[name].clone() for name in rates if ".gate." not in name}
     descend(student, rates, samples, loss, "Thinning")
-    # Half of each change keeps what was learnt, and abstains better than all of it does.
-    student.weights |= {
-        name: (old + student.weights[name].detach()) / 2 for name, old in began.items()
-    }
     set_floors(student, layers, steady)
     if steady > _STRICTEST - 0.1:
         warn("These texts have too few tokens to spare, so the copy is slower than was asked.")
