@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from quoth.records import Document, Kind
 from quoth.search.passages import block_at
 from quoth.search.tables import asked_cell
-from quoth.search.terms import key_terms
+from quoth.search.terms import key_terms, only_repeats
 from quoth.spans.decoding import Span
 from quoth.spans.figures import lacks_figure
 from quoth.spans.questions import wants_block
@@ -41,8 +41,7 @@ def appraise(question: str, document: Document, found: Candidate) -> Candidate:
     if cell := asked_cell(document, span.start, asked):
         span = replace(span, start=cell[0], end=cell[1])
     text = document.text[span.start : span.end]
-    said = set(key_terms(text))
-    repeats = bool(said) and said <= set(asked) and " or " not in question
+    repeats = only_repeats(text, question) and " or " not in question
     in_heading = document.blocks[block_at(document, span.start)].kind == Kind.HEADING
     hollow = repeats or (in_heading and not any(map(str.isdigit, text)))
     no_figure = lacks_figure(question, text)

@@ -20,6 +20,7 @@ _STOP_WORDS = """a about am an and any are as at be been being by can could did 
     t that the their them there these they this those to was we were what when where which who whom
     whose why will with would you your"""
 _STOP = frozenset(_STOP_WORDS.split())
+_CAPITALISED = re.compile(r"\bMay\b|(?<=\w )[AI]\b|\b(?![AI]\b)[A-Z]+\b")
 
 
 def words(text: str) -> list[str]:
@@ -51,3 +52,13 @@ def terms(text: str) -> list[int]:
 def key_terms(text: str) -> list[int]:
     """The different terms of `text` that say what it is about."""
     return list(dict.fromkeys(term(word) for word in words(text) if word not in _STOP))
+
+
+def only_repeats(text: str, question: str) -> bool:
+    """Whether all that `text` says is in the question. "Annex A" and "May" say more than "a"."""
+    said = set(key_terms(text))
+    named = set() if text.isupper() else set(_CAPITALISED.findall(text))
+    named.difference_update(_CAPITALISED.findall(question))
+    return (
+        bool(said) and said <= set(key_terms(question)) and _STOP.isdisjoint(map(str.lower, named))
+    )
