@@ -12,7 +12,7 @@ from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Example, Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
-from quoth.training.pruning.gates import add_gates, expected_shares, read_gated, set_floors
+from quoth.training.pruning.gates import add_gates, read_gated, set_floors
 from quoth.training.pruning.lessons import reworded
 from quoth.training.pruning.network import Net
 from tests.tiny import CORPUS, make_model
@@ -75,14 +75,6 @@ def test_haste_stops_more_tokens_but_never_the_question_nor_the_whole_text(gated
     assert everything.sum() > some.sum() > fewest.sum()
     assert fewest[: window.offset - 1].all()
     assert fewest[window.offset :].any()
-
-
-@given(layers=st.integers(1, 24), speed=st.floats(1, 1.5))
-def test_the_expected_shares_of_tokens_fall_from_all_and_save_what_was_asked(layers, speed):
-    shares = expected_shares(layers, speed)
-    assert shares == sorted(shares, reverse=True)
-    assert (len(shares), shares[0]) == (2 * layers, 1)
-    assert np.mean(shares) == pytest.approx(1 / speed)
 
 
 def test_a_change_smaller_than_an_int8_step_survives_the_file(tmp_path):

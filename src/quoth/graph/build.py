@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -71,21 +70,20 @@ class _Builder:
         words = self.weights["words.weight"]
         stored = self.constant(words if self.peaks is None else words.astype(np.float16))
         x = self.op("Cast", self.op("Gather", stored, "ids"), to=TensorProto.FLOAT)
-        types = self.weights.get("types.weight", np.zeros((1, 1), np.float32))
-        table = self.constant(self.weights["positions.weight"] + types[0])
+        table = self.constant(self.weights["positions.weight"])
         x = self.op("Add", x, self.op("Slice", table, self.constant([0]), self.op("Shape", "ids")))
-        if len(types) > 1:
+        if (types := self.weights.get("types.weight")) is not None:
             rows = self.op("Min", "types", self.constant(len(types) - 1))
-            x = self.op("Add", x, self.op("Gather", self.constant(types - types[0]), rows))
+            x = self.op("Add", x, self.op("Gather", self.constant(types), rows))
         x = self.norm(x, "embedding_norm")
         return self.linear(x, "project") if "project.weight" in self.weights else x
 
     def attend(self, x: str, layer: int) -> str:
-        count, size = self.network.heads[layer], self.network.head_size
+        size = self.network.head_size
 
         def by_head(part: str, order: list[int], gain: float = 1.0) -> str:
             flat = self.linear(x, f"{layer}.{part}", gain)
-            return self.op("Transpose", self.reshape(flat, 0, count, -1), perm=order)
+            return self.op("Transpose", self.reshape(flat, 0, -1, size), perm=order)
 
         query, key = by_head("query", [1, 0, 2], size**-0.5), by_head("key", [1, 2, 0])
         attention = self.op("Softmax", self.op("MatMul", query, key))  # (heads, tokens, tokens)
@@ -99,17 +97,10 @@ class _Builder:
             self.op("Add", self.linear(wide, f"{layer}.down"), x), f"{layer}.down_norm"
         )
 
-    @cached_property
-    def asked(self) -> str:
-        """The number of tokens up to the first separator."""
-        is_separator = self.op("Equal", "ids", self.op("Gather", "ids", self.constant(-1)))
-        place = self.op("ArgMax", self.op("Cast", is_separator, to=TensorProto.INT32))
-        return self.op("Add", place, self.constant(1))
-
-    def gate(self, x: str, gate: str) -> str:
-        """The rows that go on: the question's, and those of the rest that rate well enough."""
+    def gate(self, x: str, gate: str, asked: str) -> str:
+        """Which tokens go on: the first `asked`, and those of the rest that rate well enough."""
         seen = self.op("Relu", self.linear(x, f"{gate}.in", exact=True))
-        seen = self.op("Slice", seen, self.asked, self.constant([sys.maxsize]))
+        seen = self.op("Slice", seen, asked, self.constant([sys.maxsize]))
         seen = self.op("Unsqueeze", self.op("Transpose", seen), self.constant([0]))
         for stride in GATE_STRIDES:
             weight, bias = (self.weights[f"{gate}.{stride}.{name}"] for name in ("weight", "bias"))
@@ -121,36 +112,37 @@ class _Builder:
         # Where all rate alike, and so low, they all go on.
         near_best = self.op("Sub", self.op("ReduceMax", rating), self.constant(np.float32(1)))
         floor = self.op("Min", self.constant(self.weights[f"{gate}.floor"]), near_best)
-        question = self.op("Expand", self.constant(True), self.asked)
-        passing = self.op("Concat", question, self.op("GreaterOrEqual", rating, floor), axis=0)
-        return self.reshape(self.op("NonZero", passing), -1)
+        question = self.op("Expand", self.constant(True), asked)
+        return self.op("Concat", question, self.op("GreaterOrEqual", rating, floor), axis=0)
 
-    def encode(self) -> tuple[list[str], list[str]]:
-        """The states before each layer and after the last; and the rows that each gate passed."""
-        states, passed = [self.embed()], list[str]()
+    def gated_logits(self) -> str:
+        count, one = self.op("Shape", "ids"), self.constant(1)
+        is_separator = self.op("Equal", "ids", self.op("Gather", "ids", self.constant(-1)))
+        asked = self.op("ArgMax", self.op("Cast", is_separator, to=TensorProto.INT32))
+        asked = self.op("Add", asked, one)
+        x, rows = self.embed(), self.op("Range", self.constant(0), self.op("Squeeze", count), one)
         for layer in range(self.network.layers):
-            x = self.attend(states[-1], layer)
+            x = self.attend(x, layer)
             if f"{layer}.gate.floor" in self.weights:
-                passed.append(self.gate(x, f"{layer}.gate"))
-                x = self.op("Gather", x, passed[-1])
-            states.append(self.feed_forward(x, layer))
-        return states, passed
-
-    def put_back(self, logits: str, passed: list[str]) -> str:
-        """Logits for every token, from those of the tokens that passed all the gates."""
-        rows = reduce(partial(self.op, "Gather"), passed)
-        shape = self.op("Concat", self.op("Shape", "ids"), self.constant([2]), axis=0)
+                passing = self.reshape(self.op("NonZero", self.gate(x, f"{layer}.gate", asked)), -1)
+                x, rows = (self.op("Gather", each, passing) for each in (x, rows))
+            x = self.feed_forward(x, layer)
+        shape = self.op("Concat", count, self.constant([2]), axis=0)
         stopped = self.op("Expand", self.constant(np.float32(STOPPED)), shape)
-        return self.op("ScatterND", stopped, self.reshape(rows, -1, 1), logits)
+        given = self.linear(x, "span", exact=True)
+        return self.op("ScatterND", stopped, self.reshape(rows, -1, 1), given)
 
     def logits(self) -> str:
-        states, passed = self.encode()
+        if any(".gate." in name for name in self.weights):
+            return self.gated_logits()
+        states = [self.embed()]
+        for layer in range(self.network.layers):
+            states.append(self.feed_forward(self.attend(states[-1], layer), layer))
         if "span.weight" in self.weights:
             # A head wider than the encoder reads the last few hidden states, joined in order.
             joined = self.weights["span.weight"].shape[1] // len(self.weights["0.mix.weight"])
             x = self.op("Concat", *states[-joined:], axis=1) if joined > 1 else states[-1]
-            logits = self.linear(x, "span", exact=True)
-            return self.put_back(logits, passed) if passed else logits
+            return self.linear(x, "span", exact=True)
         first = self.op("Gather", states[-1], self.constant([0]))
         pooled = self.activate(self.linear(first, "pool", exact=True), self.network.pool_activation)
         return self.linear(pooled, "classify", exact=True)
@@ -195,6 +187,6 @@ def write_largest_product(path: Path) -> None:
         "mix.weight": np.full((64, 64), 1 / 64, np.float32),
         "mix.bias": np.zeros(64, np.float32),
     }
-    builder = _Builder(Network(weights, (), 0, "", "", 0.0), peaks={})
+    builder = _Builder(Network(weights, 0, 0, "", "", 0.0), peaks={})
     ones = builder.op("Gather", builder.constant(np.ones((1, 64), np.float32)), "ids")
     builder.save([builder.linear(ones, "mix")], path)

@@ -20,17 +20,11 @@ class Network:
     """All that the graph is built from. Weights are named like `3.query.weight`, as (out, in)."""
 
     weights: dict[str, Floats]
-    heads: tuple[int, ...]
-    """How many each layer has."""
+    layers: int
     head_size: int
-    """As trained. It sets the scale of attention, even where pruning has narrowed the heads."""
     activation: str
     pool_activation: str
     epsilon: float
-
-    @property
-    def layers(self) -> int:
-        return len(self.heads)
 
 
 def read_config(folder: Path) -> Config:
@@ -112,7 +106,7 @@ def read_network(folder: Path, head: Head) -> Network:
     weights["positions.weight"] = weights["positions.weight"][family.first_position(config) :]
     return Network(
         weights,
-        (config[family.heads_key],) * layers,
+        layers,
         head_size,
         config.get(family.activation_key, "gelu"),
         family.pool_activation,

@@ -1,7 +1,6 @@
 """A pruning file: which heads and neurons of a network stay, and how the rest were refitted.
 
-It is a compressed NumPy archive. `N.heads` and `N.neurons` list what layer N keeps. Where the
-heads are narrowed, `N.query.basis` and its like are (heads, new width, old width). Any other array
+It is a compressed NumPy archive. `N.heads` and `N.neurons` list what layer N keeps. Any other array
 is added to what is left of the weight of its name; that of a matrix is whole numbers, with a
 `.scale` for each row. Changes are small, so they compress far better than the weights would.
 The arrays `N.gate.*`, if there are any, are the gate in layer N, and are stored as they are.
@@ -35,33 +34,17 @@ def quantise_rows(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.fl
     return np.rint(weight / scale[:, None]).astype(np.int8), scale
 
 
-def what_is_left(network: Network, kept: Arrays) -> Network:
-    """The network with only these heads, neurons and directions, and nothing refitted."""
+def _what_is_left(network: Network, kept: Arrays) -> dict[str, Floats]:
     weights = dict(network.weights)
-
-    def shrink(rows: Floats, layer: int, part: str) -> Floats:
-        if part in ("up", "down"):
-            return rows.take(kept[f"{layer}.neurons"], axis=0)
-        heads = rows.reshape(network.heads[layer], network.head_size, -1)[kept[f"{layer}.heads"]]
-        if (basis := kept.get(f"{layer}.{part}.basis")) is not None:
-            heads = basis.astype(np.float32) @ heads
-        return heads.reshape(-1, *rows.shape[1:])
-
     for layer in range(network.layers):
-        for part in ("query", "key", "value", "up"):
+        heads, neurons = kept[f"{layer}.heads"], kept[f"{layer}.neurons"]
+        rows = np.add.outer(heads * network.head_size, np.arange(network.head_size)).ravel()
+        for part, own in {"query": rows, "key": rows, "value": rows, "up": neurons}.items():
             for name in (f"{layer}.{part}.weight", f"{layer}.{part}.bias"):
-                weights[name] = shrink(weights[name], layer, part)
-        for part in ("mix", "down"):
-            name = f"{layer}.{part}.weight"
-            weights[name] = np.ascontiguousarray(shrink(weights[name].T, layer, part).T)
-    heads = tuple(len(kept[f"{layer}.heads"]) for layer in range(network.layers))
-    return replace(network, weights=weights, heads=heads)
-
-
-def read_kept(path: Path) -> Arrays:
-    """The part of a pruning file that says what stays."""
-    with np.load(path, allow_pickle=False) as stored:
-        return {n: stored[n] for n in stored if n.endswith((".heads", ".neurons", ".basis"))}
+                weights[name] = weights[name][own]
+        for name, own in {f"{layer}.mix.weight": rows, f"{layer}.down.weight": neurons}.items():
+            weights[name] = weights[name][:, own]
+    return weights
 
 
 def _gates(arrays: Arrays) -> dict[str, Floats]:
@@ -71,7 +54,7 @@ def _gates(arrays: Arrays) -> dict[str, Floats]:
 def write_pruning(network: Network, kept: Arrays, weights: Arrays, path: Path) -> None:
     """Write the file that turns `network` into the one with these units and `weights`."""
     stored: dict[str, Any] = {**kept, **_gates(weights)}
-    for name, old in what_is_left(network, kept).weights.items():
+    for name, old in _what_is_left(network, kept).items():
         if np.array_equal(weight := weights[name], old):
             continue
         stored[name] = weight - old
@@ -90,8 +73,7 @@ def apply_pruning(network: Network, path: Path, haste: float = 0.0) -> Network:
     try:
         with path.open("rb") as file:
             stored = dict(np.load(file, allow_pickle=False))
-        left = what_is_left(network, stored)
-        weights = left.weights
+        weights = _what_is_left(network, stored)
         for name in weights.keys() & stored.keys():
             scale = stored.get(f"{name}.scale")
             change = stored[name] if scale is None else stored[name] * scale[:, None]
@@ -100,4 +82,4 @@ def apply_pruning(network: Network, path: Path, haste: float = 0.0) -> Network:
         raise ModelError(f"{path} is damaged, or was made for another model: {error}") from error
     for name, array in _gates(stored).items():
         weights[name] = array + np.float32(haste) if name.endswith("floor") else array
-    return left
+    return replace(network, weights=weights)

@@ -91,7 +91,7 @@ def prune_copy(model: str, examples: Sequence[Example], speed: float, out: Path)
     with TemporaryDirectory() as scratch:
         pruning = Path(scratch, PRUNING)
         removed = min(speed, MOST_REMOVED) if len(lessons) >= _FEWEST_FOR_GATES else speed
-        remove_units(network, guide, lessons, (removed, speed / removed), pruning)
+        remove_units(network, guide, lessons, removed, pruning)
         if speed > removed:
             lessons += samples_of(reworded(training, count // 2, chance), labeller)
             thin_tokens(network, pruning, lessons, speed / removed, pruning)

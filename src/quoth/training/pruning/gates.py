@@ -5,7 +5,6 @@ This is the twin, for training, of `gate` in `quoth.graph.build`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import torch
 from torch import Tensor
@@ -18,8 +17,6 @@ from quoth.training.pruning.network import Net
 _WIDTH, _TAPS, _MOST_GATES = 32, 7, 4
 _STRICTER = 0.2
 """How much higher each gate's floor is than the one before, which had less to go on."""
-_LEAST_SHARE = 0.2
-"""About what the question and the answer's sentence take of a window."""
 
 
 @dataclass(frozen=True)
@@ -35,26 +32,11 @@ class Level:
     out: Tensor
 
 
-def _gated_layers(layers: int) -> list[int]:
-    reach = max(2 * layers // 3, 1)
-    count = min(reach, _MOST_GATES)
-    return [(number + 1) * reach // count - 1 for number in range(count)]
-
-
-def expected_shares(layers: int, speed: float) -> list[float]:
-    """The share of the tokens that each sublayer will read, if gates are to save `speed` times.
-
-    Each gate turns out to stop about as many tokens as the others.
-    """
-    gated = _gated_layers(layers)
-    passed = [sum(2 * layer < sublayer for layer in gated) for sublayer in range(2 * layers)]
-    stopped = (1 - 1 / speed) / fmean(passed)
-    return [max(1 - count * stopped, _LEAST_SHARE) for count in passed]
-
-
 def add_gates(net: Net) -> list[int]:
     """Give the lower two thirds of the layers untrained gates, and return those layers."""
-    layers = _gated_layers(net.network.layers)
+    reach = max(2 * net.network.layers // 3, 1)
+    count = min(reach, _MOST_GATES)
+    layers = [(number + 1) * reach // count - 1 for number in range(count)]
     for layer in layers:
         parts = {
             "in": torch.nn.Linear(len(net.weights["0.mix.bias"]), _WIDTH),

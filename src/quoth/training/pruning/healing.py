@@ -11,7 +11,6 @@ from quoth.training.pruning.network import HEAT, Net, Sample, fast_products, log
 
 _BATCH, _WARM_UP = 8, 30
 _STATE_WEIGHT = 4.0
-_KEPT_CHANGE = 0.6
 
 
 def _divergence(wanted: Tensor, given: Tensor) -> Tensor:
@@ -71,9 +70,7 @@ def heal(student: Net, teacher: Net, samples: Sequence[Sample], rate: float) -> 
         logits = student.linear(given[-1], "span"), teacher.linear(wanted[-1], "span")
         return answer_loss(*logits, batch) + state_loss(given, wanted)
 
-    began = {name: student.weights[name].clone() for name in student.above_embeddings}
-    descend(student, dict.fromkeys(began, rate), samples, loss, "Healing")
-    # Part of each change keeps what was learnt, and abstains better than all of it does.
-    student.weights |= {
-        name: old.lerp(student.weights[name].detach(), _KEPT_CHANGE) for name, old in began.items()
-    }
+    # Only output matrices and small vectors change, which keeps the pruning file small.
+    small = [name for name, weight in student.weights.items() if weight.ndim == 1]
+    names = [*small, "span.weight", *(f"{name}.weight" for name in student.sublayers)]
+    descend(student, dict.fromkeys(names, rate), samples, loss, "Healing")

@@ -4,7 +4,6 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
 
 from quoth.errors import InputError
 from quoth.records import Example
@@ -16,8 +15,8 @@ from quoth.training.pruning.network import Sample
 _OPENINGS = ("What", "What", "What is", "Who", "When", "Where", "Why", "How", "How many", "Which")
 _SHORTEST, _NEARBY, _KEPT = 6, 9, 0.8
 _WORD = re.compile(r"\w+")
-_AROUND = (450, 450, 450, 0)
-"""Characters on either side of a sentence that go with it. People also ask about a single line."""
+_AROUND = 450
+"""Characters on either side of a sentence that go with it, where the text is a long one."""
 
 
 def samples_of(examples: Sequence[Example], labeller: Labeller) -> list[Sample]:
@@ -59,10 +58,10 @@ def made_up(examples: Sequence[Example], count: int, chance: random.Random) -> l
         Example(
             f"made-up-{number}",
             _ask_about(text[start:end], chance),
-            text[max(start - around, 0) : end + around],
+            text[max(start - _AROUND, 0) : end + _AROUND],
             None,
         )
-        for number, ((text, start, end), around) in enumerate(zip(drawn, cycle(_AROUND)))
+        for number, (text, start, end) in enumerate(drawn)
     ]
 
 

@@ -39,8 +39,6 @@ class Sample:
 class Step:
     """One sublayer's work on a batch. Rows are the tokens of all its windows, end to end."""
 
-    opened: Tensor
-    """(tokens, units): the queries, or what the neurons took in."""
     inner: Tensor
     """(tokens, units): what the heads or neurons gave."""
     summed: Tensor
@@ -55,11 +53,6 @@ class Net:
         self.network = network
         self.weights = {name: torch.tensor(value) for name, value in network.weights.items()}
         self.sublayers = [f"{n}.{part}" for n in range(network.layers) for part in ("mix", "down")]
-
-    @property
-    def above_embeddings(self) -> list[str]:
-        """The names of the weights of the layers, their gates and the answer head."""
-        return [name for name in self.weights if name[0].isdigit() or name.startswith("span")]
 
     def arrays(self) -> dict[str, Floats]:
         return {name: weight.detach().numpy() for name, weight in self.weights.items()}
@@ -79,30 +72,25 @@ class Net:
         x = self.norm(x, "embedding_norm")
         return self.linear(x, "project").float() if "project.weight" in self.weights else x
 
-    def _attend(self, query: Tensor, x: Tensor, layer: str, lengths: list[int]) -> Tensor:
-        count = self.network.heads[int(layer)]
-        flat = query, self.linear(x, f"{layer}.key"), self.linear(x, f"{layer}.value")
-        # Each is (1, heads, tokens, width). The quick kernel takes only one width for all three.
-        parts = [each.view(1, len(x), count, -1).transpose(1, 2) for each in flat]
-        width = max(part.shape[3] for part in parts)
-        padded = (functional.pad(part, (0, width - part.shape[3])) for part in parts)
-        attend = partial(
-            functional.scaled_dot_product_attention, scale=self.network.head_size**-0.5
+    def inner(self, x: Tensor, sublayer: str, lengths: list[int]) -> Tensor:
+        layer, _, part = sublayer.partition(".")
+        if part == "down":
+            return _ACTIVATE[self.network.activation](self.linear(x, f"{layer}.up"))
+        # Each is (1, heads, tokens, head size), for each window.
+        query, key, value = (
+            self.linear(x, f"{layer}.{name}")
+            .view(1, len(x), -1, self.network.head_size)
+            .transpose(1, 2)
+            .split(lengths, dim=2)
+            for name in ("query", "key", "value")
         )
-        mixed = map(attend, *(part.split(lengths, dim=2) for part in padded))
-        heads = torch.cat([own[0].transpose(0, 1) for own in mixed])
-        return heads[:, :, : parts[2].shape[3]].flatten(1)
+        mixed = map(functional.scaled_dot_product_attention, query, key, value)
+        return torch.cat([heads[0].transpose(0, 1).flatten(1) for heads in mixed])
 
     def step(self, x: Tensor, sublayer: str, lengths: list[int]) -> Step:
-        layer, _, part = sublayer.partition(".")
-        if part == "mix":
-            opened = self.linear(x, f"{layer}.query")
-            inner = self._attend(opened, x, layer, lengths)
-        else:
-            opened = self.linear(x, f"{layer}.up")
-            inner = _ACTIVATE[self.network.activation](opened)
+        inner = self.inner(x, sublayer, lengths)
         summed = x + self.linear(inner, sublayer)
-        return Step(opened, inner, summed, self.norm(summed, f"{sublayer}_norm"))
+        return Step(inner, summed, self.norm(summed, f"{sublayer}_norm"))
 
     def steps(self, x: Tensor, lengths: list[int]) -> Iterator[Step]:
         for sublayer in self.sublayers:

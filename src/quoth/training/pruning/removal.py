@@ -1,47 +1,89 @@
-"""Chooses what a network can lose with the least change to its answers.
+"""Chooses the heads and neurons whose loss changes the answers least, and refits around the rest.
 
-Heads and neurons go by optimal brain surgeon, and the heads that stay are narrowed. Each error is
-weighed by the Fisher information of the answer logits, so that all compete for one budget.
+This is optimal brain surgeon, with each sublayer's error weighed by the Fisher information of the
+answer logits, so that heads and neurons of all layers compete for one budget.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from quoth.graph.pruning import Arrays
-from quoth.training.pruning.narrowing import Directions
-from quoth.training.pruning.network import Net
-from quoth.training.pruning.probing import Probe, damped
+from quoth.progress import track
+from quoth.spans.windows import Window
+from quoth.training.pruning.network import Net, fast_products, log_chances
 
-ROW_COST = 1.45
-"""What a row of queries or of values costs, in neurons: the same two products, and attention."""
-_NEURON_STEP, _WIDTH_STEPS = 64, 8
-
-
-@dataclass(frozen=True)
-class _Order:
-    """A layer's heads, neurons or directions, best first. The last go, `step` at a time."""
-
-    units: Tensor
-    step: int
-    errors: list[float]
-    """What each step adds."""
-
-    def next_error(self, left: int) -> float:
-        taken = (len(self.units) - left) // self.step
-        return self.errors[taken] if taken < len(self.errors) else float("inf")
+HEAD_COST = 2.8
+"""What a row of attention costs, in neurons: four products to their two, and the softmax."""
+_BATCH, _NEURON_STEP, _ROWS_PER_WINDOW = 8, 64, 64
 
 
-def _surgery_order(weight: Tensor, seen: Probe, size: int) -> _Order:
-    """The order of the units that `weight` reads, each of which is `size` of its columns."""
-    gram, _ = damped(seen.gram)
-    inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram / gram[-1, -1])).float()[:-1, :-1]
+@dataclass
+class Probe:
+    """What a pass over the unpruned network saw at one sublayer."""
+
+    gram: Tensor
+    fisher: Tensor
+    rows: list[Tensor] = field(default_factory=list)
+    """For each batch, the tokens that were sampled, by their bearing on the answer."""
+    sums: list[Tensor] = field(default_factory=list)
+    """The residual sums of those tokens."""
+
+
+def _batches(windows: Sequence[Window]) -> list[tuple[Sequence[Window], list[int]]]:
+    groups = [windows[i : i + _BATCH] for i in range(0, len(windows), _BATCH)]
+    return [(group, [len(window.ids) for window in group]) for group in groups]
+
+
+def _with_one(inner: Tensor) -> Tensor:
+    return torch.nn.functional.pad(inner.float(), (0, 1), value=1.0)  # the bias is refitted too
+
+
+def fisher_noise(logits: Tensor, windows: Sequence[Window]) -> Tensor:
+    """A random sum whose gradient has the answers' Fisher information as its covariance."""
+    chances = log_chances(logits, windows)
+    chances += [rows[1:].log_softmax(0) for rows in chances]  # as when it must answer
+    every = torch.cat(chances)
+    return (every * (every.detach() / 2).exp() * torch.randn_like(every)).sum()
+
+
+def probe(net: Net, windows: Sequence[Window]) -> dict[str, Probe]:
+    """Gather each sublayer's statistics."""
+    probes = {}
+    for name in net.sublayers:
+        hidden, units = net.weights[f"{name}.weight"].shape
+        probes[name] = Probe(torch.zeros(units + 1, units + 1), torch.zeros(hidden, hidden))
+    batches = _batches(windows)
+    for batch, lengths in track(batches, "Probing", len(batches)):
+        with fast_products():
+            steps = list(net.steps(net.embed(batch).requires_grad_(), lengths))
+        noise = fisher_noise(net.linear(steps[-1].out, "span"), batch)
+        gradients = torch.autograd.grad(noise, [step.summed for step in steps])
+        for seen, step, gradient in zip(probes.values(), steps, gradients, strict=True):
+            bearing = gradient.norm(dim=1)
+            count = min(_ROWS_PER_WINDOW * len(batch), len(bearing))
+            rows = torch.multinomial(bearing + bearing.mean() / 10, count)
+            inner = _with_one(step.inner.detach()[rows])
+            seen.gram.addmm_(inner.T, inner)
+            seen.fisher.addmm_(gradient[rows].T, gradient[rows])
+            seen.rows.append(rows)
+            seen.sums.append(step.summed.detach()[rows].bfloat16())
+    return probes
+
+
+def _damped(gram: Tensor) -> tuple[Tensor, float]:
+    ridge = 0.01 * float(gram.diagonal().median()) + 1e-6
+    return gram.double() + ridge * torch.eye(len(gram)), ridge
+
+
+def removal_order(net: Net, name: str, seen: Probe) -> list[tuple[float, Tensor]]:
+    """Groups of a sublayer's rows in the order to remove them, each with the error that it adds."""
+    size = net.network.head_size if name.endswith("mix") else 1
+    gram, _ = _damped(seen.gram)
+    inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram)).float()[:-1, :-1]
     values, vectors = torch.linalg.eigh(seen.fisher)
-    weight = (vectors * values.clamp(min=0).sqrt()).T @ weight
+    weight = (vectors * values.clamp(min=0).sqrt()).T @ net.weights[f"{name}.weight"]
     left = torch.arange(weight.shape[1])
     step = size if size > 1 else min(_NEURON_STEP, len(left) // 4)
 
@@ -49,70 +91,74 @@ def _surgery_order(weight: Tensor, seen: Probe, size: int) -> _Order:
         block = weight[:, rows].T
         return float((torch.linalg.solve(inverse[rows][:, rows], block) * block).sum())
 
-    errors, lost = [], []
+    order = []
     while len(left) >= 2 * step:
         if size > 1:
             gone = min(torch.arange(len(left)).split(size), key=error)
         else:
             gone = (weight.square().sum(0) / inverse.diagonal()).argsort()[:step]
-        errors.append(error(gone))
-        lost.append(left[gone])
+        order.append((error(gone), left[gone]))
         stay = torch.isin(torch.arange(len(left)), gone, invert=True)
         spill = torch.linalg.solve(inverse[gone][:, gone], inverse[gone][:, stay])
         weight = weight[:, stay] - weight[:, gone] @ spill
         inverse = inverse[stay][:, stay] - inverse[stay][:, gone] @ spill
         left = left[stay]
-    return _Order(torch.cat([left, *reversed(lost)])[::size] // size, step // size, errors)
+    return order
 
 
-def _narrowing_order(directions: Directions) -> _Order:
-    size = len(directions.errors)
-    step = max(size // _WIDTH_STEPS, 1)
-    groups = directions.errors.flip(0).split(step)[:-1]
-    return _Order(torch.arange(size), step, [float(group.sum()) for group in groups])
+def choose(
+    net: Net, orders: dict[str, list[tuple[float, Tensor]]], speed: float
+) -> dict[str, Tensor]:
+    """The rows that each sublayer keeps, so that the whole costs `1 / speed` of what it did."""
+    cost = {name: HEAD_COST if name.endswith("mix") else 1.0 for name in orders}
+    kept = {name: torch.arange(net.weights[f"{name}.weight"].shape[1]) for name in orders}
+    queues = {name: list(order) for name, order in orders.items()}
 
+    def total() -> float:
+        return sum(cost[name] * len(rows) for name, rows in kept.items())
 
-def _fit_budget(
-    orders: Mapping[str, _Order], shares: Sequence[float], speed: float
-) -> dict[str, int]:
-    def cost(left: Mapping[str, int]) -> float:
-        return sum(
-            attended * ROW_COST * left[f"{n}.heads"] * (left[f"{n}.query"] + left[f"{n}.value"])
-            + fed * left[f"{n}.neurons"]
-            for n, (attended, fed) in enumerate(zip(shares[::2], shares[1::2], strict=True))
+    budget = total() / speed
+    while total() > budget and any(queues.values()):
+        name = min(
+            (name for name in queues if queues[name]),
+            key=lambda name: queues[name][0][0] / (cost[name] * len(queues[name][0][1])),
         )
-
-    def price(name: str) -> float:
-        saved = cost(left) - cost(left | {name: left[name] - orders[name].step})
-        return orders[name].next_error(left[name]) / saved
-
-    left = {name: len(order.units) for name, order in orders.items()}
-    budget = cost(left) / speed
-    while cost(left) > budget and price(name := min(orders, key=price)) < float("inf"):
-        left[name] -= orders[name].step
-    return left
-
-
-def choose(net: Net, probes: Mapping[str, Probe], shares: Sequence[float], speed: float) -> Arrays:
-    """What to keep, as a pruning file lists it, for `1 / speed` of the arithmetic.
-
-    `shares` is the share of the tokens that each sublayer will read.
-    """
-    size, orders, directions = net.network.head_size, {}, dict[str, Directions]()
-    for name, seen in probes.items():
-        layer, _, part = name.partition(".")
-        kind, columns = ("heads", size) if part == "mix" else ("neurons", 1)
-        orders[f"{layer}.{kind}"] = _surgery_order(net.weights[f"{name}.weight"], seen, columns)
-        directions |= {f"{layer}.{side}": Directions(each) for side, each in seen.heads.items()}
-    left = _fit_budget(
-        orders | {name: _narrowing_order(each) for name, each in directions.items()}, shares, speed
-    )
-    units = {name: order.units[: left[name]].sort().values for name, order in orders.items()}
-    kept: dict[str, Any] = {name: own.numpy().astype(np.int32) for name, own in units.items()}
-    for name, each in directions.items():
-        if left[name] < size:
-            layer, _, side = name.partition(".")
-            other = f"{layer}.{'key' if side == 'query' else 'mix'}"
-            bases = each.bases(units[f"{layer}.heads"], left[name])
-            kept[f"{name}.basis"], kept[f"{other}.basis"] = bases
+        kept[name] = kept[name][torch.isin(kept[name], queues[name].pop(0)[1], invert=True)]
     return kept
+
+
+@torch.no_grad()
+def cut(
+    net: Net, kept: dict[str, Tensor], windows: Sequence[Window], probes: dict[str, Probe]
+) -> None:
+    """Remove the other rows. Each output matrix is refitted to undo all the error below it too."""
+    batches = _batches(windows)
+    states = [net.embed(batch) for batch, _ in batches]
+    for name in track(net.sublayers, "Refitting", len(net.sublayers)):
+        layer, _, part = name.partition(".")
+        for source in ("query", "key", "value") if part == "mix" else ("up",):
+            for key in (f"{layer}.{source}.weight", f"{layer}.{source}.bias"):
+                net.weights[key] = net.weights[key][kept[name]]
+        old = torch.cat(
+            [net.weights[f"{name}.weight"][:, kept[name]].T, net.weights[f"{name}.bias"][None]]
+        )
+        gram, moment = torch.zeros(len(old), len(old)), torch.zeros_like(old)
+        with fast_products():
+            inners = [
+                net.inner(x, name, lengths) for x, (_, lengths) in zip(states, batches, strict=True)
+            ]
+        for x, inner, rows, sums in zip(
+            states, inners, probes[name].rows, probes[name].sums, strict=True
+        ):
+            sampled = _with_one(inner[rows])
+            gram.addmm_(sampled.T, sampled)
+            moment.addmm_(sampled.T, sums - x[rows])
+        gram, ridge = _damped(gram)
+        new = torch.linalg.solve(gram, moment.double() + ridge * old).float()
+        net.weights[f"{name}.weight"], net.weights[f"{name}.bias"] = (
+            new[:-1].T.contiguous(),
+            new[-1].clone(),
+        )
+        with fast_products():
+            for number, inner in enumerate(inners):
+                states[number] = net.norm(states[number] + net.linear(inner, name), f"{name}_norm")

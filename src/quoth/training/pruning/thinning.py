@@ -1,6 +1,6 @@
 """Teaches a network's gates which tokens matter, and the network to do without the others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log
 
 import torch
@@ -12,8 +12,7 @@ from quoth.spans.windows import Window
 from quoth.training.pruning.gates import Level, add_gates, question_length, read_gated, set_floors
 from quoth.training.pruning.healing import answer_loss, descend, state_loss
 from quoth.training.pruning.network import HEAT, Net, Sample, fast_products
-from quoth.training.pruning.probing import fisher_noise
-from quoth.training.pruning.removal import ROW_COST
+from quoth.training.pruning.removal import HEAD_COST, fisher_noise
 
 _GATE_RATE, _GATE_WEIGHT = 2e-3, 0.3
 _OPEN, _STRICTEST = -10.0, -4.0
@@ -43,6 +42,11 @@ def _gate_loss(level: Level, worth: Tensor, windows: Sequence[Window]) -> Tensor
     return torch.stack(losses).mean()
 
 
+def _read(student: Net, batch: Sequence[Sample]) -> list[Level]:
+    with fast_products():
+        return read_gated(student, [sample.window for sample in batch])
+
+
 def _loss(student: Net, teacher: Net, levels: list[Level], batch: Sequence[Sample]) -> Tensor:
     windows = [sample.window for sample in batch]
     states, bearings = _watch(teacher, windows)
@@ -68,30 +72,54 @@ def _saving(net: Net, levels: list[Level]) -> float:
     """How many times less arithmetic the gates left."""
     whole = done = 0.0
     for number, level in enumerate(levels):
-        heads = ROW_COST * sum(len(net.weights[f"{number}.{n}.bias"]) for n in ("query", "value"))
+        heads = HEAD_COST * len(net.weights[f"{number}.query.bias"])
         neurons = len(net.weights[f"{number}.up.bias"])
         whole += (heads + neurons) * len(levels[0].entered)
         done += heads * len(level.entered) + neurons * len(level.rows)
     return whole / done
 
 
+def _train(
+    student: Net,
+    samples: Sequence[Sample],
+    loss: Callable[[Sequence[Sample], float], Tensor],
+    rate: float,
+    gate_rate: float,
+) -> None:
+    names = [name for name in student.weights if name[0].isdigit() or name.startswith("span")]
+    began = {name: student.weights[name].clone() for name in names if ".gate." not in name}
+    rates = {name: rate if name in began else gate_rate for name in names}
+    descend(student, rates, samples, loss, "Thinning" if gate_rate else "Teaching")
+    # Half of each change keeps what was learnt, and abstains better than all of it does.
+    student.weights |= {
+        name: (old + student.weights[name].detach()) / 2 for name, old in began.items()
+    }
+
+
 def thin(student: Net, teacher: Net, samples: Sequence[Sample], speed: float, rate: float) -> None:
     """Add gates that leave `1 / speed` of the arithmetic, in one pass over `samples`."""
     layers = add_gates(student)
-    rates = {name: _GATE_RATE if ".gate." in name else rate for name in student.above_embeddings}
     floor, steady = _OPEN, _OPEN
 
     def loss(batch: Sequence[Sample], done: float) -> Tensor:
         nonlocal floor, steady
         set_floors(student, layers, floor + _JITTER * float(torch.randn(())))
-        with fast_products():
-            levels = read_gated(student, [sample.window for sample in batch])
+        levels = _read(student, batch)
         short = min(done / _RAMP, 1) * log(speed) - log(_saving(student, levels))
         floor = min(floor + _STEERING * short, _STRICTEST)
         steady += (floor - steady) / 20
         return _loss(student, teacher, levels, batch)
 
-    descend(student, rates, samples, loss, "Thinning")
+    _train(student, samples, loss, rate, _GATE_RATE)
     set_floors(student, layers, steady)
     if steady > _STRICTEST - 0.1:
         warn("These texts have too few tokens to spare, so the copy is slower than was asked.")
+
+
+def teach(student: Net, teacher: Net, samples: Sequence[Sample], rate: float) -> None:
+    """One more pass over `samples`, in which the gates stay as they are."""
+
+    def loss(batch: Sequence[Sample], _: float) -> Tensor:
+        return _loss(student, teacher, _read(student, batch), batch)
+
+    _train(student, samples, loss, rate, 0.0)
