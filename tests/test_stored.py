@@ -7,6 +7,9 @@ import pytest
 
 from quoth import Reader
 from quoth.cli import main
+from quoth.graph.pruning import STOPPED
+from quoth.models.encoders import open_encoder, open_tokeniser
+from quoth.records import Options
 from tests.training.toys import train, write_toy
 
 STORED = Path(__file__).with_name("stored")
@@ -26,6 +29,15 @@ def test_a_stored_classifier_still_abstains_and_a_stored_promise_stands():
     assert not Reader(STORED / "run-v1").ask(QUESTION, "The gate rent ends. The key was lost.").best
     pruned = Reader(STORED / "model-v1")
     assert (pruned.calibration.precision, pruned.files.pruning.name) == (0.5, "pruning.npz")
+
+
+def test_stored_gates_stop_the_tokens_that_they_stopped():
+    folder = STORED / "gated-v1"
+    tokeniser = open_tokeniser(folder)
+    graph = open_encoder(folder, "span", Options(dtype="fp32"), folder / "pruning.npz")
+    text = tokeniser.ids("The gate rent ends. The key is at Pelham Quay.")
+    starts = graph.logits(*tokeniser.join(tokeniser.ids(QUESTION), text)[:2])[7:, 0]
+    assert starts == pytest.approx([STOPPED] * 9 + [7.22, -4.99] + [STOPPED] * 2, abs=0.01)
 
 
 def test_stored_gates_run_in_int8_on_a_model_with_few_positions():

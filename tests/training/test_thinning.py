@@ -13,8 +13,9 @@ from quoth.records import Example, Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
 from quoth.training.pruning.gates import add_gates, read_gated, set_floors
+from quoth.training.pruning.job import teach_labels
 from quoth.training.pruning.lessons import reworded
-from quoth.training.pruning.network import Net
+from quoth.training.pruning.network import Net, Sample
 from tests.tiny import CORPUS, make_model
 from tests.training.toys import check_pruned_toy
 
@@ -75,6 +76,28 @@ def test_haste_stops_more_tokens_but_never_the_question_nor_the_whole_text(gated
     assert everything.sum() > some.sum() > fewest.sum()
     assert fewest[: window.offset - 1].all()
     assert fewest[window.offset :].any()
+
+
+def test_teaching_moves_the_answer_towards_its_label_and_leaves_the_gates(gated, tmp_path):
+    net, _, window_of, _ = gated
+    window, before, after = window_of(WORDS[:20]), tmp_path / "before.npz", tmp_path / "after.npz"
+    write_pruning(net.network, ALL_UNITS, net.arrays(), before)
+
+    def starts(path):
+        taught = Net(apply_pruning(net.network, path))
+        last = read_gated(taught, [window])[-1]
+        chances = taught.linear(last.out, "span")[:, 0].softmax(0)
+        return dict(zip(last.rows.tolist(), chances.tolist(), strict=True))
+
+    was = starts(before)
+    unlikely = min((row for row in was if window.offset <= row < len(window.ids) - 1), key=was.get)
+    teach_labels(net.network, before, [Sample(window, (unlikely, unlikely), 1.0)] * 200, after)
+    gains = {row: chance / was[row] for row, chance in starts(after).items() if row in was}
+    assert max(gains, key=gains.get) == unlikely
+    with np.load(before) as old, np.load(after) as new:
+        gates = [name for name in old if ".gate." in name]
+        assert gates
+        assert all(np.array_equal(old[name], new[name]) for name in gates)
 
 
 def test_a_change_smaller_than_an_int8_step_survives_the_file(tmp_path):
