@@ -1,5 +1,6 @@
-"""One reader of the speed benchmark, in a process of its own: a job on stdin, results on stdout.
+"""One reader of the speed benchmark, in a process of its own.
 
+It reads lines of JSON, a job and then its turns, and writes a line for each.
 The peers' environment has no Quoth, so this file imports each reader only when it is asked for.
 """
 
@@ -47,12 +48,11 @@ class Pipeline:
         self.start(pipeline("question-answering", MODEL, revision=REVISION, dtype=dtype))
 
     def start(self, qa):
-        self.qa, self.outputs, decode = qa, None, qa.postprocess
-        self.decode = decode
+        self.qa, self.decode, self.kept = qa, qa.postprocess, {}
 
         def keep(outputs, **options):
             self.outputs = outputs
-            return decode(outputs, **options)
+            return self.decode(outputs, **options)
 
         qa.postprocess = keep
 
@@ -62,11 +62,14 @@ class Pipeline:
         return self.qa(questions, batch_size=batch_size, **options)
 
     def ask(self, question, context):
-        return self.ask_all([(question, context)])["answer"]
+        answer = self.ask_all([(question, context)])["answer"]
+        if not answer:
+            self.kept[question, context] = self.outputs
+        return answer
 
     def forced(self, question, context):
-        """Decodes the logits of the last `ask` again, without the option to abstain."""
-        return self.decode(self.outputs, max_answer_len=LONGEST_ANSWER)["answer"]
+        """Decodes the logits of its `ask` again, without the option to abstain."""
+        return self.decode(self.kept[question, context], max_answer_len=LONGEST_ANSWER)["answer"]
 
 
 class OpenVino(Pipeline):
@@ -114,13 +117,15 @@ class Haystack:
         torch.set_num_threads(job["threads"])
         self.document, self.reader = Document, ExtractiveReader(model=MODEL, top_k=1)
         self.reader.warm_up()
+        self.kept = {}
 
     def ask(self, question, context):
-        self.answers = self.reader.run(question, [self.document(content=context)])["answers"]
-        return max(self.answers, key=lambda answer: answer.score).data or ""
+        answers = self.reader.run(question, [self.document(content=context)])["answers"]
+        self.kept[question, context] = answers
+        return max(answers, key=lambda answer: answer.score).data or ""
 
     def forced(self, question, context):
-        return next((answer.data for answer in self.answers if answer.data), "")
+        return next((answer.data for answer in self.kept[question, context] if answer.data), "")
 
 
 READERS = {
@@ -149,40 +154,37 @@ def installed_megabytes(names):
     return sum(seen.values()) / 1e6
 
 
-def measure(reader, job):
-    results = {"sets": {}}
-    for pair in job["warm_up"]:
-        reader.ask(*pair)
-    for name, pairs in job["sets"].items():
-        rows = results["sets"][name] = []
-        for pair in pairs:
-            began = time.perf_counter()
-            answer = reader.ask(*pair)
-            seconds = time.perf_counter() - began
-            rows.append([seconds, answer, answer or reader.forced(*pair)])
-    results["bulk"] = {}
-    for size in job["batch_sizes"] if hasattr(reader, "ask_all") else []:
-        reader.ask_all(job["warm_up"], size)
-        began = time.perf_counter()
-        reader.ask_all(job["bulk"], size)
-        results["bulk"][size] = len(job["bulk"]) / (time.perf_counter() - began)
-    return results
+def timed(call, *arguments):
+    began = time.perf_counter()
+    return call(*arguments), time.perf_counter() - began
+
+
+def take_turn(reader, pairs, batch_size):
+    """With a batch size, the seconds for all. Without, each one's seconds and two answers."""
+    if batch_size:
+        return timed(reader.ask_all, pairs, batch_size)[1]
+    asked = [timed(reader.ask, *pair) for pair in pairs]
+    return [
+        [seconds, answer, answer or reader.forced(*pair)]
+        for pair, (answer, seconds) in zip(pairs, asked, strict=True)
+    ]
 
 
 def main():
-    job = json.load(sys.stdin)
-    output = os.fdopen(os.dup(1), "w")
+    job = json.loads(sys.stdin.readline())
+    output = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # some peers print
     reader = READERS[job["reader"]](job)
-    reader.ask(*job["warm_up"][0])
-    results = {
+    reader.ask(*job["first"])
+    start = {
         "first_answer_at": time.time(),
         "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
         "versions": {name: metadata.version(name) for name in reader.packages},
         "install": installed_megabytes(reader.packages),
     }
-    with output:
-        json.dump(results | measure(reader, job), output)
+    print(json.dumps(start), file=output)
+    for line in sys.stdin:
+        print(json.dumps(take_turn(reader, *json.loads(line))), file=output)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Quoth beside its peers: each in its own process, warmed up, on the same questions and threads."""
+"""Quoth beside its peers: each in its own process, warmed up, on the same questions and threads.
+
+The readers take short turns, so that a busy minute on the machine slows them all alike.
+"""
 
 import json
 import os
@@ -8,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import cyclopts
@@ -26,29 +31,49 @@ QUIET = {
     "CI": "true",  # what switches OpenVINO's and NNCF's usage reports off
     "NNCF_CI": "1",
 }
+TURN, BULK_TURN = 50, 1000
+"""How many questions make a turn."""
+REST = 0.25
+"""Seconds before a turn, in which the last reader's threads stop spinning."""
 
 
 def pairs(found):
     return [(example.question, example.context) for example in found]
 
 
-def run_contender(python, job):
-    began = time.time()
-    done = subprocess.run(
-        [python, "-I", contender.__file__],
-        input=json.dumps(job),
-        capture_output=True,
-        text=True,
-        env=os.environ | QUIET,
-    )
-    if done.returncode:
-        sys.exit(f"{job['reader']} failed:\n{done.stderr[-3000:]}")
-    results = json.loads(done.stdout)
-    return results | {"cold": results["first_answer_at"] - began}
+def turns(found, size):
+    return [found[start : start + size] for start in range(0, len(found), size)]
 
 
-def predict_rate(found, model, threads):
-    """Questions a second through the whole `quoth predict` process, start-up included."""
+@contextmanager
+def running(python, job):
+    """Start a reader. Gives the facts of its start, and a function that has it take a turn."""
+
+    def send(message):
+        print(json.dumps(message), file=process.stdin, flush=True)
+        if not (reply := process.stdout.readline()):
+            log.seek(0)
+            sys.exit(f"{job['reader']} failed:\n{log.read()[-3000:]}")
+        return json.loads(reply)
+
+    def take_turn(found, batch_size=None):
+        time.sleep(REST)
+        return send([pairs(found), batch_size])
+
+    began, pipes = time.time(), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [python, "-I", contender.__file__]
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(
+            command, **pipes, stderr=log, text=True, env=os.environ | QUIET
+        ) as process,
+    ):
+        start = send(job)
+        yield start | {"cold": start["first_answer_at"] - began}, take_turn
+
+
+def predict_seconds(found, model, threads):
+    """The time of the whole `quoth predict` process, start-up included."""
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "data.jsonl")
         rows = ({"id": e.id, "question": e.question, "context": e.context} for e in found)
@@ -57,7 +82,15 @@ def predict_rate(found, model, threads):
         command += ["--model", model]
         began = time.perf_counter()
         subprocess.run([sys.executable, "-m", "quoth", *command], check=True, capture_output=True)
-        return len(found) / (time.perf_counter() - began)
+        return time.perf_counter() - began
+
+
+def start_line(name, start):
+    versions = ", ".join(" ".join(pair) for pair in start["versions"].items())
+    return (
+        f"{name} ({versions})\n  cold start {start['cold']:.2f} s, peak memory at the first answer "
+        f"{start['megabytes']:.0f} MB, install {start['install']:.0f} MB"
+    )
 
 
 def set_line(name, found, rows):
@@ -67,10 +100,32 @@ def set_line(name, found, rows):
     forced = np.mean([f1(row[2], gold) for row, gold in zip(rows, golds, strict=True) if gold])
     median, worst = np.percentile(seconds, [50, 99]) * 1000
     return (
-        f"  {name:<11}{len(rows):>5} questions {1 / seconds.mean():>8.2f} /s   "
+        f"  {name:<18}{1 / seconds.mean():>8.2f} /s   "
         f"median {median:>7.1f} ms   "
         f"p99 {worst:>7.1f} ms   F1 {100 * free:.2f}   must answer {100 * forced:.2f}"
     )
+
+
+def race(racers, found, turn_size):
+    rows = defaultdict(list)
+    for turn in turns(found, turn_size):
+        for name, take_turn in racers.items():
+            rows[name] += take_turn(turn)
+    for name in racers:
+        print(set_line(name, found, rows[name]), flush=True)
+
+
+def race_in_bulk(racers, found, batch_sizes, threads):
+    seconds = defaultdict(float)
+    for turn in turns(found, BULK_TURN):
+        for name, take_turn in racers.items():
+            if name.startswith("quoth"):
+                model = name.partition("-")[2] or "default"
+                seconds[f"{name}, quoth predict"] += predict_seconds(turn, model, threads)
+            for size in batch_sizes if name.startswith("openvino") else []:
+                seconds[f"{name}, batches of {size}"] += take_turn(turn, size)
+    for name, total in seconds.items():
+        print(f"  {name}: {len(found) / total:.1f} /s")
 
 
 def main(
@@ -81,7 +136,7 @@ def main(
     sets: str = ",".join(SETS),
     questions: int = 300,
     long_questions: int = 20,
-    bulk: int = 1000,
+    bulk: int = 3000,
     batch_sizes: str = "1,4,16",
     threads: int | None = None,
 ):
@@ -99,51 +154,38 @@ def main(
         threads: By default, every core.
     """
     threads = threads or usable_cores()
-    asked = {
-        name: spread(
-            examples(data, name, SETS[name]), long_questions if name == "covid" else questions
-        )
-        for name in filter(None, sets.split(","))
-    }
+    sizes = [int(size) for size in batch_sizes.split(",")] if bulk else []
     training = random.Random(0).sample(examples(data, "squad-train"), 428)
-    in_bulk = spread(examples(data, "squad-dev"), bulk)
     job = {
         "threads": threads,
         "work": str(cache_folder() / "peers"),
         "calibration": pairs(training[:128]),
+        "first": pairs(training)[0],
     }
     cpu = re.search(
         r"cpu family.*?model name\s*: ([^\n]*)", Path("/proc/cpuinfo").read_text(), re.S
     )
-    print(f"{' '.join(cpu[0].split()) if cpu else 'CPU'}, {threads} threads")
-    for name in readers.split(","):
-        python = sys.executable if name.startswith("quoth") else peer_python
-        idle = job | {"reader": name, "warm_up": pairs(training[:1]), "sets": {}, "batch_sizes": []}
-        run_contender(python, idle)  # fills the caches, which is no part of a cold start
-        slow = not name.startswith(("quoth", "openvino"))
-        work = {
+    print(f"{' '.join(cpu[0].split()) if cpu else 'CPU'}, {threads} threads\n")
+    with ExitStack() as stack:
+        racers = {}
+        for name in readers.split(","):
+            python = sys.executable if name.startswith("quoth") else peer_python
+            with running(python, job | {"reader": name}):
+                pass  # fills the caches, which is no part of a cold start
+            start, racers[name] = stack.enter_context(running(python, job | {"reader": name}))
+            print(start_line(name, start), flush=True)
             # OpenVINO warms up for each length of input, so it needs many.
-            "warm_up": pairs(training[128:][: 20 if slow else 300]),
-            "sets": {title: pairs(found) for title, found in asked.items()},
-            "bulk": pairs(in_bulk),
-            "batch_sizes": [int(size) for size in batch_sizes.split(",")]
-            if bulk and not slow
-            else [],
-        }
-        results = run_contender(python, idle | work)
-        print(f"\n{name} ({', '.join(' '.join(pair) for pair in results['versions'].items())})")
-        print(
-            f"  cold start {results['cold']:.2f} s, peak memory at the first answer "
-            f"{results['megabytes']:.0f} MB, install {results['install']:.0f} MB"
-        )
-        for title, found in asked.items():
-            print(set_line(title, found, results["sets"][title]))
-        for size, rate in results["bulk"].items():
-            print(f"  bulk, batches of {size}: {rate:.1f} /s")
-        if name.startswith("quoth") and bulk:
-            rate = predict_rate(in_bulk, name.partition("-")[2] or "default", threads)
-            print(f"  bulk, quoth predict: {rate:.1f} /s")
-        sys.stdout.flush()
+            warm_up = training[128:][: 300 if name.startswith(("quoth", "openvino")) else 20]
+            for size in [None, *sizes] if name.startswith("openvino") else [None]:
+                racers[name](warm_up, size)
+        for title in filter(None, sets.split(",")):
+            count, turn_size = (long_questions, 2) if title == "covid" else (questions, TURN)
+            found = spread(examples(data, title, SETS[title]), count)
+            print(f"\n{title}, {len(found)} questions")
+            race(racers, found, turn_size)
+        if bulk:
+            print(f"\nbulk, {bulk} questions")
+            race_in_bulk(racers, spread(examples(data, "squad-dev"), bulk), sizes, threads)
 
 
 if __name__ == "__main__":
