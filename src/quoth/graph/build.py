@@ -25,7 +25,7 @@ class _Builder:
         self.nodes: list[Any] = []
         self.constants: list[TensorProto] = []
         self.product_inputs: dict[str, str] = {}
-        self._smoothed: dict[str, str] = {}
+        self._quantised: dict[str, list[str]] = {}
 
     def constant(self, value: ArrayLike) -> str:
         name = f"c{len(self.constants)}"
@@ -43,17 +43,25 @@ class _Builder:
         self.product_inputs[part] = x
         if exact or self.peaks is None:
             return self.op("Gemm", x, self.constant(weight.T), bias)
+        shrink = None
         if not part.endswith("mix"):  # attention's output has no outliers to speak of
             # A few channels are 20 times the rest, and would take most of int8's range. They are
             # shrunk before quantising, and the weights that read them are grown to match.
             peaks = self.peaks[part]
             shrink = np.maximum(peaks / max(float(np.quantile(peaks, 0.97)), 1e-6), 1)
-            if x not in self._smoothed:
-                self._smoothed[x] = self.op("Mul", x, self.constant(1 / shrink))
-            x, weight = self._smoothed[x], weight * shrink
+            weight = weight * shrink
+        whole, step, zero = self.quantise(x, shrink)
         steps, scale = quantise_rows(weight)
-        inputs = x, self.constant(steps.T), self.constant(scale), "", bias
-        return self.op("DynamicQuantizeMatMul", *inputs, domain="com.microsoft")
+        inputs = whole, self.constant(steps.T), step, self.constant(scale), zero, "", bias
+        return self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+
+    def quantise(self, x: str, shrink: Floats | None) -> list[str]:
+        """`x / shrink` as bytes, their step and their zero. Query, key and value share these."""
+        if x not in self._quantised:
+            even = x if shrink is None else self.op("Mul", x, self.constant(1 / shrink))
+            self._quantised[x] = names = [f"{x}.{part}" for part in ("whole", "step", "zero")]
+            self.nodes.append(helper.make_node("DynamicQuantizeLinear", [even], names))
+        return self._quantised[x]
 
     def norm(self, x: str, part: str) -> str:
         gain, bias = (self.constant(self.weights[f"{part}.{name}"]) for name in ("weight", "bias"))

@@ -3,6 +3,7 @@
 Nothing here counts passages or matches, so repeating a passage changes none of it.
 """
 
+import re
 from math import log
 
 import regex
@@ -40,6 +41,7 @@ _USUAL_WORDS = 9
 """Data sets have few questions shorter than this and people type many, so those count as usual."""
 _SENTENCE = 160
 """In characters."""
+_STOPS = re.compile(r"[.!?]")
 _NEGATION = regex.compile(r"\b(not|never|no|neither|least)\b|n't\b", regex.IGNORECASE)
 # After a name, as in "World War I", that letter is a number.
 _PERSONAL = regex.compile(r" (?:(?<!\w \p{Lu}\p{L}+ )I|i|[Mm]y|me|[Yy]our?)[ ']")
@@ -50,7 +52,7 @@ def _style(text: str) -> dict[str, float]:
 
     One often says "I" or "you". The other is a sentence or two, where they learnt on paragraphs.
     """
-    distinct = "".join({f" {part.strip()} " for part in regex.split(r"[.!?]", text)})
+    distinct = "".join({f" {part.strip()} " for part in _STOPS.split(text)})
     return {
         "informal": min(len(_PERSONAL.findall(distinct)) * 200 / len(distinct), 1.0),
         "brief": min(max(2 - len(distinct) / _SENTENCE, 0.0), 1.0),

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from math import log
+from itertools import accumulate
+from math import exp, log
+from operator import itemgetter, ne
 from typing import TypeVar
 
 import numpy as np
@@ -32,6 +34,26 @@ class Span:
     """The probability of this span, or one much like it, given that the window has an answer."""
 
 
+def _pairs(logits: Logits, pieces: list[int], longest: int) -> list[tuple[float, int, int]]:
+    """The score, first token and last token of each span between likely edges, best first.
+
+    They are so few that lists are quicker than arrays.
+    """
+    opens, closes = logits[: len(pieces)].T.tolist()
+    quotable = [token for token, piece in enumerate(pieces) if piece >= 0]
+    firsts = sorted(quotable, key=opens.__getitem__, reverse=True)[:EDGES]
+    lasts = sorted(quotable, key=closes.__getitem__, reverse=True)[:EDGES]
+    # The top start may also end where it starts, so that there is always a span.
+    lasts = sorted({*lasts, *firsts[:1]})
+    pairs = [
+        (opens[first] + closes[last], first, last)
+        for first in firsts
+        for last in lasts
+        if 0 <= last - first < longest and pieces[first] == pieces[last]
+    ]
+    return sorted(pairs, key=itemgetter(0), reverse=True)
+
+
 def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Iterator[Span]:
     """The window's spans, likeliest first and none overlapping. `logits` is (positions, 2).
 
@@ -39,46 +61,25 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
     "May 1990" is not taken to doubt the answer.
     """
     held = slice(window.first, window.last)
-    pieces, starts, ends = passage.pieces[held], passage.starts[held], passage.ends[held]
-    scores = logits[window.offset : window.offset + len(pieces)].astype(np.float64)
-    quotable = (pieces >= 0).nonzero()[0]
-    if not len(quotable):
+    live = _pairs(logits[window.offset :], passage.pieces[held].tolist(), longest)
+    if not live:
         return
-    top = quotable[np.argsort(-scores[quotable], axis=0, kind="stable")[:EDGES]]
-    # Each top start may also end where it starts, so that there is always a span.
-    closing = np.union1d(top[:, 1], top[:1, 0])
-    opening = top[:, :1]
-    length = closing - opening
-    rows, columns = (
-        (length >= 0) & (length < longest) & (pieces[opening] == pieces[closing])
-    ).nonzero()
-    first, last = top[rows, 0], closing[columns]
-    score = scores[first, 0] + scores[last, 1]
-    peak = score.max()
-    weight = np.exp(score - peak)
-    total = weight.sum()
-    null = float(logits[window.null].sum())
-
+    starts, ends = passage.starts[held].tolist(), passage.ends[held].tolist()
+    peak, null = live[0][0], sum(logits[window.null].tolist())
+    total = sum(exp(score - peak) for score, _, _ in live)
     # Overlap is counted in words, as F1 counts it: the tokens of one word share their start.
-    word = np.cumsum(np.diff(starts, prepend=-1) != 0)
-    low, high = word[first], word[last] + 1
-    size = high - low
-
-    begin, finish = starts[first], ends[last]
-    live = np.ones(len(first), bool)
-    while live.any():
-        best = int(np.where(live, score, -np.inf).argmax())
-        shared = np.minimum(high, high[best]) - np.maximum(low, low[best])
-        like = live & (2 * shared >= RIGHT_F1 * (size + size[best]))
-        alike = max(float(weight[like].sum()), 1e-300)
-        yield Span(
-            int(begin[best]),
-            int(finish[best]),
-            int(last[best] - first[best]) + 1,
-            float(peak + log(alike) - null),
-            float(alike / total),
-        )
-        live &= (begin >= finish[best]) | (finish <= begin[best])
+    word = list(accumulate(map(ne, starts, [-1, *starts])))
+    while live:
+        _, first, last = live[0]
+        low, high, alike = word[first], word[last] + 1, 0.0
+        for score, a, b in live:
+            shared = min(word[b] + 1, high) - max(word[a], low)
+            if 2 * shared >= RIGHT_F1 * (word[b] + 1 - word[a] + high - low):
+                alike += exp(score - peak)
+        alike = max(alike, 1e-300)
+        begin, finish = starts[first], ends[last]
+        yield Span(begin, finish, last - first + 1, peak + log(alike) - null, alike / total)
+        live = [(s, a, b) for s, a, b in live[1:] if starts[a] >= finish or ends[b] <= begin]
 
 
 def distinct(

@@ -7,6 +7,7 @@ from quoth.spans.view import clean
 
 MOST_CHARACTERS = 20_000
 
+_SMALL_I = regex.compile(r"(?<!\S)i(?=$|[\s'?])")
 _ASKING = regex.compile(r"\b(what|who|whom|whose|when|where|which|why|how)s?\b", regex.IGNORECASE)
 _YES_NO = regex.compile(
     r"(am|is|are|was|were|do|does|did|can|could|may|might|must|shall|should|will|would|has|have|had"
@@ -35,7 +36,7 @@ def tidy(question: str) -> str:
         raise InputError("The question is empty. Say what you want to know.")
     if text.isupper() and " " in text:
         text = text.lower()
-    text = regex.sub(r"(?<!\S)i(?=$|[\s'?])", "I", text)
+    text = _SMALL_I.sub("I", text)
     if text[-1] not in "?？؟.":
         keywords = text.isascii() and text.count(" ") < 8
         if keywords and not (_ASKING.search(text) or _YES_NO.match(text) or _ORDER.match(text)):
