@@ -17,12 +17,18 @@ REVISION = "12b287c9df677e28b07f0a023850dba68c997dbf"
 LONGEST_ANSWER = 30
 
 
+def model_of(reader):
+    """The model that the name "quoth" or "quoth-MODEL" stands for."""
+    return reader.partition("-")[2] or "default"
+
+
 class Quoth:
     packages = ("quoth", "onnxruntime")
 
-    def __init__(self, job, model="default"):
+    def __init__(self, job):
         from quoth import Reader
 
+        model = model_of(job["reader"])
         self.make = lambda **options: Reader(model, threads=job["threads"], **options)
         self.reader, self.forced_reader = self.make(), None
 
@@ -128,10 +134,7 @@ class Haystack:
         return next((answer.data for answer in self.kept[question, context] if answer.data), "")
 
 
-READERS = {
-    "quoth": Quoth,
-    "quoth-fast": lambda job: Quoth(job, "fast"),
-    "quoth-accurate": lambda job: Quoth(job, "accurate"),
+PEERS = {
     "openvino-f32": lambda job: OpenVino(job, "f32"),
     "openvino-bf16": lambda job: OpenVino(job, "bf16"),
     "transformers-fp32": lambda job: Pipeline(job, "float32"),
@@ -174,7 +177,7 @@ def main():
     job = json.loads(sys.stdin.readline())
     output = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # some peers print
-    reader = READERS[job["reader"]](job)
+    reader = Quoth(job) if job["reader"].startswith("quoth") else PEERS[job["reader"]](job)
     reader.ask(*job["first"])
     start = {
         "first_answer_at": time.time(),

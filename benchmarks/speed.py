@@ -120,7 +120,7 @@ def race_in_bulk(racers, found, batch_sizes, threads):
     for turn in turns(found, BULK_TURN):
         for name, take_turn in racers.items():
             if name.startswith("quoth"):
-                model = name.partition("-")[2] or "default"
+                model = contender.model_of(name)
                 seconds[f"{name}, quoth predict"] += predict_seconds(turn, model, threads)
             for size in batch_sizes if name.startswith("openvino") else []:
                 seconds[f"{name}, batches of {size}"] += take_turn(turn, size)
@@ -145,7 +145,7 @@ def main(
     Args:
         data: The folder of public data sets.
         peer_python: A Python with benchmarks/peers.txt installed.
-        readers: Which readers to run, by their names in contender.py.
+        readers: Which to run: quoth, quoth-MODEL, or peers by their names in contender.py.
         sets: Which data sets to ask.
         questions: How many questions of each set of paragraphs; 0 for all.
         long_questions: How many questions on whole papers; 0 for all.
