@@ -100,7 +100,7 @@ def set_line(name, found, rows):
     forced = np.mean([f1(row[2], gold) for row, gold in zip(rows, golds, strict=True) if gold])
     median, worst = np.percentile(seconds, [50, 99]) * 1000
     return (
-        f"  {name:<18}{1 / seconds.mean():>8.2f} /s   "
+        f"  {name:<18} {1 / seconds.mean():>8.2f} /s   "
         f"median {median:>7.1f} ms   "
         f"p99 {worst:>7.1f} ms   F1 {100 * free:.2f}   must answer {100 * forced:.2f}"
     )

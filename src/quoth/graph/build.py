@@ -86,18 +86,20 @@ class _Builder:
         x = self.norm(x, "embedding_norm")
         return self.linear(x, "project") if "project.weight" in self.weights else x
 
-    def attend(self, x: str, layer: int) -> str:
+    def attend(self, x: str, layer: int, only_first: bool = False) -> str:
         size = self.network.head_size
+        wanted = self.op("Gather", x, self.constant([0])) if only_first else x
 
         def by_head(part: str, order: list[int], gain: float = 1.0) -> str:
-            flat = self.linear(x, f"{layer}.{part}", gain)
+            flat = self.linear(wanted if part == "query" else x, f"{layer}.{part}", gain)
             return self.op("Transpose", self.reshape(flat, 0, -1, size), perm=order)
 
         query, key = by_head("query", [1, 0, 2], size**-0.5), by_head("key", [1, 2, 0])
         attention = self.op("Softmax", self.op("MatMul", query, key))  # (heads, tokens, tokens)
         mixed = self.op("MatMul", attention, by_head("value", [1, 0, 2]))
         flat = self.reshape(self.op("Transpose", mixed, perm=[1, 0, 2]), 0, -1)
-        return self.norm(self.op("Add", self.linear(flat, f"{layer}.mix"), x), f"{layer}.mix_norm")
+        summed = self.op("Add", self.linear(flat, f"{layer}.mix"), wanted)
+        return self.norm(summed, f"{layer}.mix_norm")
 
     def feed_forward(self, x: str, layer: int) -> str:
         wide = self.activate(self.linear(x, f"{layer}.up"), self.network.activation)
@@ -143,17 +145,20 @@ class _Builder:
     def logits(self) -> str:
         if any(".gate." in name for name in self.weights):
             return self.gated_logits()
-        states = [self.embed()]
+        states, classifies = [self.embed()], "span.weight" not in self.weights
         for layer in range(self.network.layers):
-            states.append(self.feed_forward(self.attend(states[-1], layer), layer))
-        if "span.weight" in self.weights:
+            # A classifier reads one token, so the last layer need work out no other.
+            only_first = classifies and layer == self.network.layers - 1
+            states.append(self.feed_forward(self.attend(states[-1], layer, only_first), layer))
+        if not classifies:
             # A head wider than the encoder reads the last few hidden states, joined in order.
             joined = self.weights["span.weight"].shape[1] // len(self.weights["0.mix.weight"])
             x = self.op("Concat", *states[-joined:], axis=1) if joined > 1 else states[-1]
             return self.linear(x, "span", exact=True)
-        first = self.op("Gather", states[-1], self.constant([0]))
-        pooled = self.activate(self.linear(first, "pool", exact=True), self.network.pool_activation)
-        return self.linear(pooled, "classify", exact=True)
+        pooled = self.linear(states[-1], "pool", exact=True)
+        return self.linear(
+            self.activate(pooled, self.network.pool_activation), "classify", exact=True
+        )
 
     def save(self, outputs: list[str], path: Path) -> None:
         describe = helper.make_tensor_value_info

@@ -13,7 +13,7 @@ from pathlib import Path
 from quoth.errors import warn
 from quoth.storage import cache_folder, file_stamp, staged
 
-GRAPH_VERSION = 4
+GRAPH_VERSION = 5
 """Raise this whenever the same weights would give another graph."""
 KEPT_GRAPHS = 12
 _GRAPH, _CHECKSUM = "graph.onnx", "checksum"
