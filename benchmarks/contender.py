@@ -1,6 +1,7 @@
 """One reader of the speed benchmark, in a process of its own.
 
 It reads lines of JSON, a job and then its turns, and writes a line for each.
+A reader's `ask` gives its answer, and a function for the one it would give if it could not abstain.
 The peers' environment has no Quoth, so this file imports each reader only when it is asked for.
 """
 
@@ -34,7 +35,7 @@ class Quoth:
 
     def ask(self, question, context):
         best = self.reader.ask(question, context).best
-        return best.text if best else ""
+        return best.text if best else "", lambda: self.forced(question, context)
 
     def forced(self, question, context):
         self.forced_reader = self.forced_reader or self.make(always_answer=True)
@@ -54,7 +55,7 @@ class Pipeline:
         self.start(pipeline("question-answering", MODEL, revision=REVISION, dtype=dtype))
 
     def start(self, qa):
-        self.qa, self.decode, self.kept = qa, qa.postprocess, {}
+        self.qa, self.decode = qa, qa.postprocess
 
         def keep(outputs, **options):
             self.outputs = outputs
@@ -69,13 +70,8 @@ class Pipeline:
 
     def ask(self, question, context):
         answer = self.ask_all([(question, context)])["answer"]
-        if not answer:
-            self.kept[question, context] = self.outputs
-        return answer
-
-    def forced(self, question, context):
-        """Decodes the logits of its `ask` again, without the option to abstain."""
-        return self.decode(self.kept[question, context], max_answer_len=LONGEST_ANSWER)["answer"]
+        outputs = self.outputs
+        return answer, lambda: self.decode(outputs, max_answer_len=LONGEST_ANSWER)["answer"]
 
 
 class OpenVino(Pipeline):
@@ -123,15 +119,11 @@ class Haystack:
         torch.set_num_threads(job["threads"])
         self.document, self.reader = Document, ExtractiveReader(model=MODEL, top_k=1)
         self.reader.warm_up()
-        self.kept = {}
 
     def ask(self, question, context):
         answers = self.reader.run(question, [self.document(content=context)])["answers"]
-        self.kept[question, context] = answers
-        return max(answers, key=lambda answer: answer.score).data or ""
-
-    def forced(self, question, context):
-        return next((answer.data for answer in self.kept[question, context] if answer.data), "")
+        best = max(answers, key=lambda answer: answer.score).data or ""
+        return best, lambda: next((answer.data for answer in answers if answer.data), "")
 
 
 PEERS = {
@@ -167,10 +159,7 @@ def take_turn(reader, pairs, batch_size):
     if batch_size:
         return timed(reader.ask_all, pairs, batch_size)[1]
     asked = [timed(reader.ask, *pair) for pair in pairs]
-    return [
-        [seconds, answer, answer or reader.forced(*pair)]
-        for pair, (answer, seconds) in zip(pairs, asked, strict=True)
-    ]
+    return [[seconds, answer, answer or forced()] for (answer, forced), seconds in asked]
 
 
 def main():

@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import cyclopts
@@ -80,9 +81,8 @@ def predict_seconds(found, model, threads):
         data.write_text("".join(json.dumps(row) + "\n" for row in rows))
         command = ["predict", data, "--out", Path(folder, "out.json"), "--threads", str(threads)]
         command += ["--model", model]
-        began = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "quoth", *command], check=True, capture_output=True)
-        return time.perf_counter() - began
+        run = partial(subprocess.run, check=True, capture_output=True)
+        return contender.timed(run, [sys.executable, "-m", "quoth", *command])[1]
 
 
 def start_line(name, start):

@@ -90,13 +90,14 @@ class _Builder:
         size = self.network.head_size
         wanted = self.op("Gather", x, self.constant([0])) if only_first else x
 
-        def by_head(part: str, order: list[int], gain: float = 1.0) -> str:
-            flat = self.linear(wanted if part == "query" else x, f"{layer}.{part}", gain)
+        def by_head(rows: str, part: str, order: list[int], gain: float = 1.0) -> str:
+            flat = self.linear(rows, f"{layer}.{part}", gain)
             return self.op("Transpose", self.reshape(flat, 0, -1, size), perm=order)
 
-        query, key = by_head("query", [1, 0, 2], size**-0.5), by_head("key", [1, 2, 0])
+        query = by_head(wanted, "query", [1, 0, 2], size**-0.5)
+        key = by_head(x, "key", [1, 2, 0])
         attention = self.op("Softmax", self.op("MatMul", query, key))  # (heads, tokens, tokens)
-        mixed = self.op("MatMul", attention, by_head("value", [1, 0, 2]))
+        mixed = self.op("MatMul", attention, by_head(x, "value", [1, 0, 2]))
         flat = self.reshape(self.op("Transpose", mixed, perm=[1, 0, 2]), 0, -1)
         summed = self.op("Add", self.linear(flat, f"{layer}.mix"), wanted)
         return self.norm(summed, f"{layer}.mix_norm")

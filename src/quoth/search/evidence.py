@@ -3,7 +3,6 @@
 Nothing here counts passages or matches, so repeating a passage changes none of it.
 """
 
-import re
 from math import log
 
 import regex
@@ -41,7 +40,7 @@ _USUAL_WORDS = 9
 """Data sets have few questions shorter than this and people type many, so those count as usual."""
 _SENTENCE = 160
 """In characters."""
-_STOPS = re.compile(r"[.!?]")
+_STOPS = regex.compile(r"[.!?]")
 _NEGATION = regex.compile(r"\b(not|never|no|neither|least)\b|n't\b", regex.IGNORECASE)
 # After a name, as in "World War I", that letter is a number.
 _PERSONAL = regex.compile(r" (?:(?<!\w \p{Lu}\p{L}+ )I|i|[Mm]y|me|[Yy]our?)[ ']")
