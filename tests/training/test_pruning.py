@@ -13,9 +13,10 @@ from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
-from quoth.training.pruning.healing import heal
+from quoth.training.pruning.batch import Batch, Sample
+from quoth.training.pruning.healing import Pace, Teacher, heal
 from quoth.training.pruning.job import units_of
-from quoth.training.pruning.network import Net, Sample
+from quoth.training.pruning.network import Net
 from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
 from tests.tiny import CORPUS, make_model
 from tests.training.toys import check_pruned_toy, write_toy
@@ -25,8 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
 def logits(net, window):
     with torch.no_grad():
-        *_, last = net.steps(net.embed([window]), [len(window.ids)])
-        return net.linear(last.out, "span").numpy()
+        return net.linear(net.states(Batch([Sample(window)]))[-1], "span").numpy()
 
 
 def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path):
@@ -60,7 +60,8 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
 
     student.weights["span.weight"] *= 0.5
     harmed = error(student)
-    heal(student, teacher, [Sample(window) for window in windows * 3], rate=2e-3)
+    names = ["span.weight", *(f"{name}.weight" for name in student.sublayers)]
+    heal(student, names, Teacher(network), list(map(Sample, windows * 3)), Pace(2e-3))
     assert error(student) < harmed / 2
 
     write_pruning(

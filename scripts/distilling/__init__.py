@@ -1,0 +1,1 @@
+"""The parts of `scripts.prune_catalogue`: its texts, and the questions written about them."""
