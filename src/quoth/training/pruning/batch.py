@@ -1,5 +1,6 @@
 """Windows run together. Their tokens lie end to end as rows, and are padded only where need be."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ HEAT = 2.0
 """What logits are divided by, so that the runners-up count too."""
 NEVER = -1e4
 """A logit whose chance is exactly 0, and which can still be subtracted from itself."""
+_SORTED_TOGETHER = 8
+"""Batches. More would save little padding, and leave each batch with one kind of text."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,17 @@ class Sample:
     label: tuple[int, int] | None = None
     trust: float = 0.3
     """What the label counts for, beside the teacher."""
+
+
+def in_batches(samples: Sequence[Sample], size: int) -> list[list[Sample]]:
+    """The samples in a random order, in batches of like length, which need little padding."""
+    chance, batches = random.Random(0), []
+    shuffled = chance.sample(samples, len(samples))
+    for start in range(0, len(shuffled), size * _SORTED_TOGETHER):
+        pool = shuffled[start : start + size * _SORTED_TOGETHER]
+        pool.sort(key=lambda sample: len(sample.window.ids))
+        batches += [pool[at : at + size] for at in range(0, len(pool), size)]
+    return chance.sample(batches, len(batches))
 
 
 class Packing:

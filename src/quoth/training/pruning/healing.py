@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import torch
 from torch import Tensor
@@ -9,7 +10,7 @@ from torch import Tensor
 from quoth.graph.checkpoint import Network
 from quoth.graph.pruning import STOPPED
 from quoth.progress import track
-from quoth.training.pruning.batch import Batch, Sample
+from quoth.training.pruning.batch import Batch, Sample, in_batches
 from quoth.training.pruning.network import Net, fast_products
 
 _WARM_UP_STEPS, _WARM_UP_SHARE = 30, 0.03
@@ -67,15 +68,15 @@ def descend(
     """One pass that trains the weights of each rate. `loss` takes a batch and the share done."""
     groups = [[net.weights[name].requires_grad_() for name in names] for names in rates.values()]
     optimiser = torch.optim.Adam([{"params": own} for own in groups], betas=(0.9, 0.99), fused=True)
-    starts = range(0, len(samples), pace.batch)
-    warm_up = max(_WARM_UP_STEPS, _WARM_UP_SHARE * len(starts))
-    for step, start in enumerate(track(starts, title, len(starts))):
-        done = step / len(starts)
+    batches = in_batches(samples, pace.batch)
+    warm_up = max(_WARM_UP_STEPS, _WARM_UP_SHARE * len(batches))
+    for step, own in enumerate(track(batches, title, len(batches))):
+        done = step / len(batches)
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min((step + 1) / warm_up, 1 - done)
         optimiser.zero_grad()
-        loss(Batch(samples[start : start + pace.batch]), done).backward()
-        torch.nn.utils.clip_grad_norm_([weight for own in groups for weight in own], 1.0)
+        loss(Batch(own), done).backward()
+        torch.nn.utils.clip_grad_norm_(list(chain(*groups)), 1.0)
         optimiser.step()
 
 

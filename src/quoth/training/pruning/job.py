@@ -1,6 +1,5 @@
 """From a network and some questions to a pruning file, in stages."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -35,10 +34,6 @@ def units_of(kept: dict[str, Tensor], head_size: int) -> Arrays:
     return units
 
 
-def _shuffled(lessons: Sequence[Sample]) -> list[Sample]:
-    return random.Random(0).sample(lessons, len(lessons))
-
-
 @best_device()
 def remove_units(
     network: Network,
@@ -50,7 +45,6 @@ def remove_units(
 ) -> None:
     """Leave `1 / speed` of the arithmetic, chosen on the `guide`, and heal on the `lessons`."""
     torch.manual_seed(0)
-    guide = random.Random(0).sample(guide, len(guide))
     teacher, student = Teacher(network), Net(network)
     say(f"Choosing what to remove, on {len(guide):,} windows.")
     probes = probe(teacher.net, guide)
@@ -62,7 +56,7 @@ def remove_units(
     # Only output matrices and small vectors change, which keeps the pruning file small.
     small = [name for name, weight in student.weights.items() if weight.ndim == 1]
     names = [*small, "span.weight", *(f"{name}.weight" for name in student.sublayers)]
-    heal(student, names, teacher, _shuffled(lessons), pace)
+    heal(student, names, teacher, lessons, pace)
     write_pruning(network, units_of(kept, network.head_size), student.arrays(), out)
 
 
@@ -83,7 +77,7 @@ def thin_tokens(
     torch.manual_seed(0)
     student = Net(apply_pruning(network, pruning))
     say(f"Teaching the gates on {len(lessons):,} windows.")
-    thin(student, Teacher(*teachers or [network]), _shuffled(lessons), speed, pace)
+    thin(student, Teacher(*teachers or [network]), lessons, speed, pace)
     with np.load(pruning) as stored:
         units = {name: stored[name] for name in stored if name.endswith(("heads", "neurons"))}
     write_pruning(network, units, student.arrays(), out)
@@ -94,5 +88,5 @@ def with_labels(network: Network, lessons: Sequence[Sample], pace: Pace) -> Netw
     """A network that has learnt the labels, and otherwise stayed as it was."""
     student = Net(network)
     say(f"Teaching the labels of {len(lessons):,} windows.")
-    heal(student, student.above_embeddings(), Teacher(network), _shuffled(lessons), pace)
+    heal(student, student.above_embeddings(), Teacher(network), lessons, pace)
     return replace(network, weights=student.arrays())

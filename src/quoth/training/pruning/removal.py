@@ -12,7 +12,7 @@ from torch import Tensor
 
 from quoth.progress import track
 from quoth.spans.windows import Window
-from quoth.training.pruning.batch import Batch, Sample
+from quoth.training.pruning.batch import Batch, Sample, in_batches
 from quoth.training.pruning.network import Net, fast_products
 
 HEAD_COST = 2.8
@@ -33,8 +33,7 @@ class Probe:
 
 
 def _batches(windows: Sequence[Window]) -> list[Batch]:
-    samples = list(map(Sample, windows))
-    return [Batch(samples[i : i + _BATCH]) for i in range(0, len(samples), _BATCH)]
+    return list(map(Batch, in_batches(list(map(Sample, windows)), _BATCH)))
 
 
 def _with_one(inner: Tensor) -> Tensor:
