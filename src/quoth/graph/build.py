@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -126,36 +127,36 @@ class _Builder:
         question = self.op("Expand", self.constant(True), asked)
         return self.op("Concat", question, self.op("GreaterOrEqual", rating, floor), axis=0)
 
-    def gated_logits(self) -> str:
-        count, one = self.op("Shape", "ids"), self.constant(1)
+    def question_length(self) -> str:
+        """The tokens up to the first separator."""
         is_separator = self.op("Equal", "ids", self.op("Gather", "ids", self.constant(-1)))
-        asked = self.op("ArgMax", self.op("Cast", is_separator, to=TensorProto.INT32))
-        asked = self.op("Add", asked, one)
-        x, rows = self.embed(), self.op("Range", self.constant(0), self.op("Squeeze", count), one)
-        for layer in range(self.network.layers):
-            x = self.attend(x, layer)
-            if f"{layer}.gate.floor" in self.weights:
-                passing = self.reshape(self.op("NonZero", self.gate(x, f"{layer}.gate", asked)), -1)
-                x, rows = (self.op("Gather", each, passing) for each in (x, rows))
-            x = self.feed_forward(x, layer)
-        shape = self.op("Concat", count, self.constant([2]), axis=0)
+        first = self.op("ArgMax", self.op("Cast", is_separator, to=TensorProto.INT32))
+        return self.op("Add", first, self.constant(1))
+
+    def with_stopped(self, logits: str, passed: list[str]) -> str:
+        """Logits for every token, from those of the tokens that `passed` each gate in turn."""
+        rows = reduce(partial(self.op, "Gather"), passed)
+        shape = self.op("Concat", self.op("Shape", "ids"), self.constant([2]), axis=0)
         stopped = self.op("Expand", self.constant(np.float32(STOPPED)), shape)
-        given = self.linear(x, "span", exact=True)
-        return self.op("ScatterND", stopped, self.reshape(rows, -1, 1), given)
+        return self.op("ScatterND", stopped, self.reshape(rows, -1, 1), logits)
 
     def logits(self) -> str:
-        if any(".gate." in name for name in self.weights):
-            return self.gated_logits()
         states, classifies = [self.embed()], "span.weight" not in self.weights
+        asked, passed = cache(self.question_length), []
         for layer in range(self.network.layers):
             # A classifier reads one token, so the last layer need work out no other.
-            only_first = classifies and layer == self.network.layers - 1
-            states.append(self.feed_forward(self.attend(states[-1], layer, only_first), layer))
+            x = self.attend(states[-1], layer, classifies and layer == self.network.layers - 1)
+            if f"{layer}.gate.floor" in self.weights:
+                passing = self.gate(x, f"{layer}.gate", asked())
+                passed.append(self.reshape(self.op("NonZero", passing), -1))
+                x = self.op("Gather", x, passed[-1])
+            states.append(self.feed_forward(x, layer))
         if not classifies:
             # A head wider than the encoder reads the last few hidden states, joined in order.
             joined = self.weights["span.weight"].shape[1] // len(self.weights["0.mix.weight"])
             x = self.op("Concat", *states[-joined:], axis=1) if joined > 1 else states[-1]
-            return self.linear(x, "span", exact=True)
+            logits = self.linear(x, "span", exact=True)
+            return self.with_stopped(logits, passed) if passed else logits
         pooled = self.linear(states[-1], "pool", exact=True)
         return self.linear(
             self.activate(pooled, self.network.pool_activation), "classify", exact=True
