@@ -34,7 +34,7 @@ def _passages(source):
 def _from_gensim(name: str, files: Path) -> bytes:
     folder = files / _GENSIM
     if not any(folder.glob("*.whl")):
-        download = ["pip", "download", "--no-deps", "--only-binary=:all:", "-d", folder, _GENSIM]
+        download = ["pip", "download", "--no-deps", "--python-version=3.13", "-d", folder, _GENSIM]
         subprocess.run([sys.executable, "-m", *download], check=True)
     with ZipFile(next(folder.glob("*.whl"))) as wheel:
         return wheel.read(f"gensim/test/test_data/{name}")

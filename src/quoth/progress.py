@@ -5,11 +5,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import TypeVar
 
 from quoth.errors import printable
-
-T = TypeVar("T")
 
 QUIET_SECONDS = 1.0
 _showing = False
@@ -21,7 +18,7 @@ def say(message: str) -> None:
         print(f"quoth: {printable(message)}", file=sys.stderr)
 
 
-def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def track[T](items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield `items`, with a bar once the work has proved long, if standard error is a terminal."""
     global _showing
     remaining = iter(items)

@@ -87,5 +87,5 @@ def check_pruned_toy(folder, questions, *options):
         for model in (run, out)
     )
     assert len(set(before)) > 3
-    assert sum(map(operator.eq, before, after)) >= 47
+    assert sum(map(operator.eq, before, after, strict=True)) >= 47
     return out, pairs

@@ -44,7 +44,7 @@ class Answerer:
         except InputError as error:
             return key, _failed(question, error)
 
-    def answer(self, batches: Iterable[Batch]) -> Generator[tuple[str, Row], None, None]:
+    def answer(self, batches: Iterable[Batch]) -> Generator[tuple[str, Row]]:
         """Each question's key and row, as it is finished. A bad question or file has an `error`."""
         finished: SimpleQueue[Future[tuple[str, Row]]] = SimpleQueue()
         queued = 0

@@ -162,7 +162,7 @@ def connected(address: str, cpus: int) -> Iterator[None]:
 
 def answer_on_cluster(
     batches: list[Batch], options: Options, cluster: Cluster
-) -> Generator[tuple[str, Row], None, None]:
+) -> Generator[tuple[str, Row]]:
     """What `Answerer.answer` gives, from Ray's workers. A dead worker's block is answered anew."""
     threads = options.threads or 1
     on_gpu = options.device.startswith("cuda")

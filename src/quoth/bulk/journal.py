@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from quoth.errors import InputError, QuothError
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 class Journal:

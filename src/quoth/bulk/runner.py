@@ -21,7 +21,7 @@ from quoth.progress import say, track
 from quoth.records import Document, Options
 from quoth.storage import file_stamp
 
-Pair = tuple[str, str | Path | Document]
+type Pair = tuple[str, str | Path | Document]
 """A question, and the text or file to ask."""
 
 _FIRST_LINE_SECONDS, _LINE_SECONDS = 10, 60

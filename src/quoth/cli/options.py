@@ -14,7 +14,7 @@ Reading = Annotated[Options, Parameter(name="*", group="Reading")]
 DEFAULTS = Options()
 
 
-def open_reader(options: Options) -> "Reader":
+def open_reader(options: Options) -> Reader:
     """The reader that the options describe."""
     from quoth.reader import Reader
 

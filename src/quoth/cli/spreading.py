@@ -24,7 +24,7 @@ Workers = Annotated[
 ]
 
 
-def cluster_of(ray: list[str] | None, workers: int | None) -> "Cluster | None":
+def cluster_of(ray: list[str] | None, workers: int | None) -> Cluster | None:
     """The cluster that the options describe, if any."""
     from quoth.bulk.cluster import LOCAL, Cluster
 

@@ -27,7 +27,7 @@ def without_torn_line(data: bytes, path: Path) -> bytes:
         return data
     try:
         json.loads(data[last_start:].decode("latin-1"))  # any bytes pass; only the syntax matters
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         warn(f"{path}: the last line was cut short as it was written, and is left out.")
         return data[:last_start]
     return data

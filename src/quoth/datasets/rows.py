@@ -119,10 +119,10 @@ def _unpack(cell: str) -> Any:
         return cell
     try:
         return json.loads(source)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(_WithoutNumPy().visit(ast.parse(source, mode="eval")))
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
         return cell

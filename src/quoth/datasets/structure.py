@@ -25,7 +25,7 @@ def unpack(packed: Any, source: str, text: str) -> Document | None:
         labels = tuple(map(str, packed["page_labels"]))
         title = str(packed["title"] or "") or None
         unchanged = packed["crc32"] == zlib.crc32(text.encode())
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except KeyError, TypeError, ValueError, OverflowError:
         return None
     edges = [0, *(edge for block in blocks for edge in block[:2]), len(text)]
     sound = edges == sorted(edges) and all(block.start < block.end for block in blocks)

@@ -30,7 +30,7 @@ def as_offset(value: Any) -> int | None:
     """`value` as an offset, or None if it is none, such as "" or -1."""
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return int(number) if number.is_integer() and 0 <= number < 2**53 else None
 

@@ -35,7 +35,7 @@ class Observation:
         return self.f1 >= RIGHT_F1
 
 
-def observe(reader: "Reader", examples: Sequence[Example]) -> list[Observation]:
+def observe(reader: Reader, examples: Sequence[Example]) -> list[Observation]:
     """Put each labelled question to the reader."""
     from quoth.search.loading import as_library
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from quoth.errors import ModelError, advice_inside
 from quoth.graph.families import EMBEDDING_PARTS, OPTIONAL_PARTS, Config, Family, family_of
 
-Floats = NDArray[np.float32]
-Head = Literal["span", "classify"]
+type Floats = NDArray[np.float32]
+type Head = Literal["span", "classify"]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-Config = dict[str, Any]
+type Config = dict[str, Any]
 
 ACTIVATIONS = {
     "gelu": ("Gelu", {}),

@@ -20,7 +20,7 @@ from quoth.errors import ModelError
 from quoth.graph.checkpoint import Floats, Network
 from quoth.storage import staged
 
-Arrays = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 
 GATE_STRIDES = (1, 3, 9)
 """How far apart, in tokens, the taps of each of a gate's convolutions are."""

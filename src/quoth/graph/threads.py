@@ -14,15 +14,13 @@ def _quota(folder: Path) -> float:
                 (folder / f"cpu.cfs_{name}_us").read_text() for name in ("quota", "period")
             )
         return int(limit) / int(period) if int(limit) > 0 else math.inf
-    except (OSError, ValueError):  # no such group, or a limit of "max"
+    except OSError, ValueError:  # no such group, or a limit of "max"
         return math.inf
 
 
 def usable_cores(root: Path = Path("/")) -> int:
     """The cores that this process may run on, within its container's CPU limit."""
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    cores = os.process_cpu_count() or 1
     groups, membership = root / "sys/fs/cgroup", root / "proc/self/cgroup"
     folders = [groups, groups / "cpu"]
     for line in membership.read_text().splitlines() if membership.exists() else []:

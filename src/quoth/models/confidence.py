@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import exp, log
 
-Evidence = Mapping[str, float]
+type Evidence = Mapping[str, float]
 """Named measurements of one candidate answer."""
-Weights = dict[str, float]
+type Weights = dict[str, float]
 
 
 def weigh(weights: Weights, evidence: Evidence) -> float:
@@ -52,7 +52,7 @@ class Calibration:
         """The probability that the answer is right."""
         return _chance(weigh(self.right, evidence))
 
-    def rescaled(self, slope: float, shift: float) -> "Calibration":
+    def rescaled(self, slope: float, shift: float) -> Calibration:
         """The same decisions, with the log-odds of being right on another scale."""
         right = {name: slope * weight for name, weight in self.right.items()}
         right["bias"] = right.get("bias", 0.0) + shift

@@ -25,7 +25,7 @@ FACETS = (
 # A predictions file names no model, so a token is a word, a punctuation mark or a Han character.
 _TOKEN = regex.compile(r"[^\W\p{Han}]+|\S")
 
-Match = Literal["exact", "partial", "none"]
+type Match = Literal["exact", "partial", "none"]
 
 
 class Group(NamedTuple):

@@ -63,7 +63,7 @@ def _analyse(
     question_groups: list[list[Group]],
 ) -> _System:
     texts = [predictions[e.id].text if e.id in predictions else None for e in examples]
-    grades = list(map(grade, examples, texts))
+    grades = list(map(grade, examples, texts, strict=True))
     groups = [
         [*own, breakdown.prediction_group(text)]
         for own, text in zip(question_groups, texts, strict=True)

@@ -16,7 +16,7 @@ from quoth.search.terms import terms
 INDEX_VERSION = 3
 """Part of the parse cache's key. Raise it whenever passages, terms or packing change."""
 
-Postings = NDArray[np.uint32]
+type Postings = NDArray[np.uint32]
 """(3, n): a term, a passage that holds it, and how often."""
 
 # 3_8_0, but no date
@@ -94,7 +94,7 @@ class Packed:
         return self._unpacked[1][number]
 
 
-Entry = Indexed | Packed
+type Entry = Indexed | Packed
 
 
 def file_name(entry: Entry) -> str:

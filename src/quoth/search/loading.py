@@ -13,8 +13,8 @@ from quoth.search.index import Entry, Indexed
 from quoth.search.library import Library
 from quoth.search.parse_cache import ParseCache, stamp_of
 
-PathLike = str | os.PathLike[str]
-Source = str | os.PathLike[str] | Document | Library | Iterable["Source"]
+type PathLike = str | os.PathLike[str]
+type Source = str | os.PathLike[str] | Document | Library | Iterable[Source]
 """What can be asked. A `str` is always text; a file or folder is a `Path`."""
 
 

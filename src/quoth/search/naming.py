@@ -18,7 +18,7 @@ from quoth.search.bm25 import Bm25
 from quoth.search.index import Entry, file_name
 from quoth.search.terms import is_stop_word, key_terms, term, words
 
-Key = frozenset[str]
+type Key = frozenset[str]
 """A word, or two that stand together, by which a document may be known."""
 
 _FILLERS = {"v", "version", "no", "number", "of", "the", "s"}
@@ -119,7 +119,7 @@ class Names:
         if len(key) > 1:
             return named if len(outside) <= max(3, (len(speaking) - len(outside)) / 2) else None
         [word] = telling[key]
-        ordinary = any(self._is_ordinary(word, number) for number in np.unique(outside)[:20])
+        ordinary = any(self._is_ordinary(word, n) for n in np.unique(outside)[:20].tolist())
         return named if key in self._filed and not ordinary else None
 
     def _is_ordinary(self, word: str, number: int) -> bool:
@@ -134,10 +134,10 @@ class Names:
     def _by_party(self, question: str) -> Named | None:
         """The one document that has a proper name of the question, and opens with it."""
         for word in words(question):
-            holders = np.unique(self._owners[self._bm25.holders(term(word))])
+            holders = np.unique(self._owners[self._bm25.holders(term(word))]).tolist()
             if len(holders) == 1 and not is_stop_word(word):
                 entry = self._entries[holders[0]]
                 opening = entry.document.text[: entry.passage(min(1, entry.count - 1)).end]
                 if word in words(opening) and not self._is_ordinary(word, holders[0]):
-                    return Named(holders.tolist(), {term(word)})
+                    return Named(holders, {term(word)})
         return None

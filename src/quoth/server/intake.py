@@ -43,7 +43,7 @@ class Intake:
                 await self._app(scope, replay, send)
         except HTTPException as error:
             await refusal(error.status_code, error.detail, error.headers)(scope, receive, send)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             await refusal(408, "The body did not arrive in time.")(scope, receive, send)
         return None
 

@@ -3,15 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import TypeVar
 
 from quoth.errors import collected_warnings
 from quoth.reader import Reader
 
-T = TypeVar("T")
 
-
-async def _run(pool: Executor, work: Callable[[], T]) -> tuple[T, list[str]]:
+async def _run[T](pool: Executor, work: Callable[[], T]) -> tuple[T, list[str]]:
     def quietly() -> tuple[T, list[str]]:
         with collected_warnings() as warnings:  # they may quote a client's text
             return work(), warnings
@@ -28,7 +25,7 @@ class Workers:
         self._parser = ThreadPoolExecutor(1, "quoth-parser")
         self._questions = 0
 
-    async def answer(self, work: Callable[[], T]) -> T:
+    async def answer[T](self, work: Callable[[], T]) -> T:
         """The result of work that runs a model."""
         pool = self._streams if self._questions else self._alone
         self._questions += 1
@@ -37,7 +34,7 @@ class Workers:
         finally:
             self._questions -= 1
 
-    async def parse(self, work: Callable[[], T]) -> tuple[T, list[str]]:
+    async def parse[T](self, work: Callable[[], T]) -> tuple[T, list[str]]:
         """The result and warnings of parsing. One file at a time bounds its memory."""
         return await _run(self._parser, work)
 

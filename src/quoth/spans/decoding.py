@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import exp, log
 from operator import itemgetter, ne
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,7 @@ from quoth.records import RIGHT_F1
 from quoth.spans.tokens import Tokens
 from quoth.spans.windows import Window
 
-Logits = NDArray[np.float32]
-T = TypeVar("T")
+type Logits = NDArray[np.float32]
 
 EDGES = 10
 """How many starts and how many ends of a window are paired."""
@@ -68,7 +66,7 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
     peak, null = live[0][0], sum(logits[window.null].tolist())
     total = sum(exp(score - peak) for score, _, _ in live)
     # Overlap is counted in words, as F1 counts it: the tokens of one word share their start.
-    word = list(accumulate(map(ne, starts, [-1, *starts])))
+    word = list(accumulate(map(ne, starts, [-1, *starts], strict=False)))
     while live:
         _, first, last = live[0]
         low, high, alike = word[first], word[last] + 1, 0.0
@@ -82,7 +80,7 @@ def decode(logits: Logits, window: Window, passage: Tokens, longest: int) -> Ite
         live = [(s, a, b) for s, a, b in live[1:] if starts[a] >= finish or ends[b] <= begin]
 
 
-def distinct(
+def distinct[T](
     ranked: Iterable[T], place: Callable[[T], tuple[object, int, int, str]]
 ) -> Iterator[T]:
     """Drop each item that overlaps or repeats an earlier one.

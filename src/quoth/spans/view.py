@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-Offsets = NDArray[np.int64]
+type Offsets = NDArray[np.int64]
 
 # A stretch that the view rewrites. Each branch is possessive, so the search is linear.
 _IRREGULAR = regex.compile(

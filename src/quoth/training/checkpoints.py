@@ -17,7 +17,7 @@ def _sizes(checkpoint: Path) -> dict[str, int]:
 def _is_whole(checkpoint: Path) -> bool:
     try:
         return bool(json.loads((checkpoint / _SIZES).read_bytes()) == _sizes(checkpoint))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

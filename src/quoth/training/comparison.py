@@ -8,7 +8,7 @@ from quoth.errors import printable
 from quoth.training.recipe import Recipe
 from quoth.training.runs import Run
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 _HEADINGS = {
     "run": "Run",

@@ -10,7 +10,8 @@ from quoth.training.machine import from_leader, processes
 from quoth.training.runs import Input, Run, open_run
 
 _NO_ROOM = re.compile(
-    "No space left|quota exceeded|File too large|file write failed|unexpected pos", re.IGNORECASE
+    "No space left|quota exceeded|File too large|file write failed|unexpected pos|iostream error",
+    re.IGNORECASE,
 )
 """What Python, safetensors and torch say of a full disk. Only the first gives an error number."""
 

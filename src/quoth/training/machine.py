@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from math import ceil
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from accelerate import PartialState
@@ -12,8 +12,6 @@ from accelerate.utils import broadcast_object_list
 from quoth.errors import InputError
 from quoth.graph.threads import usable_cores
 from quoth.training.recipe import Schedule
-
-T = TypeVar("T")
 
 _CPU_LOAD = 16 * 6 * 768
 """Windows times layers times width that a CPU runs at once, which takes a few gigabytes."""
@@ -29,7 +27,7 @@ def processes() -> PartialState:
     return PartialState(cpu=on_cpu())
 
 
-def from_leader(make: Callable[[], T]) -> T:
+def from_leader[T](make: Callable[[], T]) -> T:
     """What `make` gives in the first process, in every process."""
     values: list[T] = broadcast_object_list([make() if processes().is_main_process else None])
     return values[0]

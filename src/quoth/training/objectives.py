@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import torch
 from torch.nn.functional import cross_entropy
@@ -12,8 +12,6 @@ from quoth.records import Example
 from quoth.spans.decoding import decode
 from quoth.training.batches import padded
 from quoth.training.labels import Labelled
-
-T = TypeVar("T")
 
 _CHECK_BATCH = 16
 
@@ -36,7 +34,7 @@ class Objective(Protocol):
         """How the network does on the validation data."""
 
 
-def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def in_batches[T](items: Sequence[T]) -> Iterator[Sequence[T]]:
     """The items, a few at a time."""
     return (items[n : n + _CHECK_BATCH] for n in range(0, len(items), _CHECK_BATCH))
 

@@ -14,7 +14,7 @@ from quoth.models.catalogue import CATALOGUE
 from quoth.models.folder import open_folder
 from quoth.training.recipe import PretrainingRecipe, Recipe, Schedule
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 
 TINY_EXAMPLES, TINY_EPOCHS = 128, 2
 LEARNED = "learn"

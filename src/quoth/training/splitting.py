@@ -4,18 +4,15 @@ import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from quoth.errors import warn
 from quoth.records import Example
-
-T = TypeVar("T")
 
 MOST_HELD = 0.35
 """The share that may be held out to keep a large document whole."""
 
 
-def sample(items: Sequence[T], size: int | None) -> list[T]:
+def sample[T](items: Sequence[T], size: int | None) -> list[T]:
     """At most `size` of the items, in their order, and the same ones each time."""
     if size is None or size >= len(items):
         return list(items)
