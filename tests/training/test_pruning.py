@@ -3,8 +3,6 @@ import random
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 
 from quoth import ModelError
 from quoth.cli import main
@@ -14,11 +12,10 @@ from quoth.models.catalogue import SHIPPED
 from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Options
 from quoth.spans.view import Piece, make_view
-from quoth.spans.windows import Limits, Window, cut_windows
-from quoth.training.pruning.batch import Batch, Sample, in_batches
-from quoth.training.pruning.healing import Pace, Teacher, heal
+from quoth.spans.windows import Limits, cut_windows
+from quoth.training.pruning.healing import heal
 from quoth.training.pruning.job import units_of
-from quoth.training.pruning.network import Net
+from quoth.training.pruning.network import Net, Sample
 from quoth.training.pruning.removal import HEAD_COST, choose, cut, probe, removal_order
 from tests.tiny import CORPUS, make_model
 from tests.training.toys import check_pruned_toy, write_toy
@@ -28,7 +25,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::quoth.errors.QuothWarning")
 
 def logits(net, window):
     with torch.no_grad():
-        return net.linear(net.states(Batch([Sample(window)]))[-1], "span").numpy()
+        *_, last = net.steps(net.embed([window]), [len(window.ids)])
+        return net.linear(last.out, "span").numpy()
 
 
 def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path):
@@ -62,8 +60,7 @@ def test_a_pruned_network_is_smaller_stays_close_and_runs_on_the_graph(tmp_path)
 
     student.weights["span.weight"] *= 0.5
     harmed = error(student)
-    names = ["span.weight", *(f"{name}.weight" for name in student.sublayers)]
-    heal(student, names, Teacher(network), list(map(Sample, windows * 3)), Pace(2e-3))
+    heal(student, teacher, [Sample(window) for window in windows * 3], rate=2e-3)
     assert error(student) < harmed / 2
 
     write_pruning(
@@ -104,13 +101,3 @@ def test_a_cut_pruning_file_is_refused(tiny_model, tmp_path, kept):
     (tmp_path / "cut").write_bytes((SHIPPED / "pruning.npz").read_bytes()[:kept])
     with pytest.raises(ModelError, match="damaged"):
         apply_pruning(read_network(tiny_model, "span"), tmp_path / "cut")
-
-
-@given(st.lists(st.integers(1, 300), max_size=200), st.integers(1, 9))
-def test_batches_hold_each_sample_once_with_little_padding(lengths, size):
-    samples = [Sample(Window(np.zeros(n, int), np.zeros(n, int), 0, 0, n)) for n in lengths]
-    batches = in_batches(samples, size)
-    assert sorted(id(sample) for own in batches for sample in own) == sorted(map(id, samples))
-    assert len(batches) == -(-len(samples) // size)
-    padded = sum(len(own) * max(len(sample.window.ids) for sample in own) for own in batches)
-    assert padded <= sum(lengths) + 300 * size * -(-len(batches) // 8)

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,12 +12,10 @@ from quoth.models.encoders import open_encoder, open_tokeniser
 from quoth.records import Example, Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
-from quoth.training.pruning.batch import Batch, Sample
 from quoth.training.pruning.gates import add_gates, read_gated, set_floors
-from quoth.training.pruning.healing import Pace, Teacher, answer_loss
-from quoth.training.pruning.job import with_labels
+from quoth.training.pruning.job import teach_labels
 from quoth.training.pruning.lessons import reworded
-from quoth.training.pruning.network import Net
+from quoth.training.pruning.network import Net, Sample
 from tests.tiny import CORPUS, make_model
 from tests.training.toys import check_pruned_toy
 
@@ -63,8 +60,8 @@ def test_the_graph_stops_the_same_tokens_as_training_does(gated, words):
     net, graphs, window_of, _ = gated
     window = window_of(words)
     with torch.no_grad():
-        last = read_gated(net, Batch([Sample(window_of(WORDS[:30])), Sample(window)]))[-1]
-    rows = last.rows.numpy() - len(window_of(WORDS[:30]).ids)
+        last = read_gated(net, [window_of(WORDS[:9]), window])[-1]
+    rows = last.rows.numpy() - len(window_of(WORDS[:9]).ids)
     wanted = np.full((len(window.ids), 2), STOPPED)
     wanted[rows[rows >= 0]] = net.linear(last.out, "span").numpy()[rows >= 0]
     np.testing.assert_allclose(graphs[0].logits(window.ids, window.types), wanted, atol=1e-3)
@@ -81,47 +78,26 @@ def test_haste_stops_more_tokens_but_never_the_question_nor_the_whole_text(gated
     assert fewest[window.offset :].any()
 
 
-def logits_of(net, batch):
-    return net.linear(net.states(batch)[-1], "span")
-
-
-def test_teaching_moves_the_answer_towards_its_label(gated):
+def test_teaching_moves_the_answer_towards_its_label_and_leaves_the_gates(gated, tmp_path):
     net, _, window_of, _ = gated
-    window = window_of(WORDS[:20])
+    window, before, after = window_of(WORDS[:20]), tmp_path / "before.npz", tmp_path / "after.npz"
+    write_pruning(net.network, ALL_UNITS, net.arrays(), before)
 
-    def starts(network):
-        return logits_of(Net(network), Batch([Sample(window)]))[:, 0].log_softmax(0)
+    def starts(path):
+        taught = Net(apply_pruning(net.network, path))
+        last = read_gated(taught, [window])[-1]
+        chances = taught.linear(last.out, "span")[:, 0].softmax(0)
+        return dict(zip(last.rows.tolist(), chances.tolist(), strict=True))
 
-    was = starts(net.network)
-    unlikely = window.offset + int(was[window.offset : -1].argmin())
-    taught = with_labels(net.network, [Sample(window, (unlikely, unlikely), 1.0)] * 200, Pace(3e-5))
-    assert (starts(taught) - was).argmax() == unlikely
-
-
-@given(lengths=st.lists(st.integers(1, 40), min_size=2, max_size=4))
-def test_a_windows_loss_does_not_depend_on_the_others_in_its_batch(gated, lengths):
-    net, _, window_of, _ = gated
-    windows = [window_of(WORDS[-length:]) for length in lengths]
-    samples = [
-        Sample(window, (None, (0, 0), (window.offset, window.offset))[length % 3])
-        for window, length in zip(windows, lengths, strict=True)
-    ]
-
-    def loss(some):
-        wanted = logits_of(net, batch := Batch(some))
-        return float(answer_loss(wanted.flip(1), wanted, batch))
-
-    alone = np.mean([loss([sample]) for sample in samples])
-    assert alone > 0
-    assert loss(samples) == pytest.approx(alone, rel=1e-3, abs=1e-5)
-
-
-def test_a_teachers_answers_are_averaged_with_its_partners(gated):
-    net, _, window_of, _ = gated
-    batch, weights = Batch([Sample(window_of(WORDS[:20]))]), net.network.weights
-    partner = replace(net.network, weights=weights | {"span.bias": weights["span.bias"] + 6})
-    averaged = Teacher(net.network, partner).logits(batch, net.states(batch)[-1])
-    np.testing.assert_allclose(averaged, logits_of(net, batch) + 3, atol=0.05)
+    was = starts(before)
+    unlikely = min((row for row in was if window.offset <= row < len(window.ids) - 1), key=was.get)
+    teach_labels(net.network, before, [Sample(window, (unlikely, unlikely), 1.0)] * 200, after)
+    gains = {row: chance / was[row] for row, chance in starts(after).items() if row in was}
+    assert max(gains, key=gains.get) == unlikely
+    with np.load(before) as old, np.load(after) as new:
+        gates = [name for name in old if ".gate." in name]
+        assert gates
+        assert all(np.array_equal(old[name], new[name]) for name in gates)
 
 
 def test_a_change_smaller_than_an_int8_step_survives_the_file(tmp_path):

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from quoth.graph.pruning import GATE_STRIDES
-from quoth.training.pruning.batch import NEVER, Batch, Packing
+from quoth.spans.windows import Window
 from quoth.training.pruning.network import Net
 
 _WIDTH, _TAPS, _MOST_GATES = 32, 7, 4
@@ -20,22 +20,13 @@ _STRICTER = 0.2
 
 
 @dataclass(frozen=True)
-class Rating:
-    """What a gate made of the tokens that reached it, as (windows, places)."""
-
-    packing: Packing
-    rated: Tensor
-    """Which places hold a token that follows the question."""
-    log_shares: Tensor
-
-
-@dataclass(frozen=True)
 class Level:
     """What one layer did with a batch. Tokens are numbered through all its windows."""
 
     entered: Tensor
     """The tokens that its attention read."""
-    rating: Rating | None
+    ratings: list[Tensor]
+    """If it has a gate: for each window, the log-shares of those that follow the question."""
     rows: Tensor
     """The tokens that went on."""
     out: Tensor
@@ -64,30 +55,35 @@ def set_floors(net: Net, layers: Sequence[int], lowest: float) -> None:
         net.weights[f"{layer}.gate.floor"] = torch.tensor(lowest + _STRICTER * number)
 
 
-def _rate(net: Net, x: Tensor, layer: int, packing: Packing, asked: Tensor) -> Rating:
-    rated = packing.held & (packing.places >= asked[:, None])
-    with torch.autocast(x.device.type, enabled=False):
-        seen = packing.spread(net.linear(x, f"{layer}.gate.in").relu()).mT
+def question_length(window: Window) -> int:
+    """The tokens up to the first separator. Gates never stop these."""
+    return int((window.ids == window.ids[-1]).argmax()) + 1
+
+
+def _rate(net: Net, x: Tensor, layer: int) -> Tensor:
+    with torch.autocast("cpu", enabled=False):
+        seen = net.linear(x, f"{layer}.gate.in").relu().T
         for stride in GATE_STRIDES:
             weight, bias = (net.weights[f"{layer}.gate.{stride}.{n}"] for n in ("weight", "bias"))
-            seen = seen * rated[:, None]
             seen = seen + functional.conv1d(seen, weight, bias, 1, "same", stride).relu()
-        scores = seen.mT @ net.weights[f"{layer}.gate.out.weight"][0]
-    return Rating(packing, rated, scores.where(rated, NEVER).log_softmax(1))
+        return (net.weights[f"{layer}.gate.out.weight"][0] @ seen).log_softmax(0)
 
 
-def read_gated(net: Net, batch: Batch) -> list[Level]:
+def read_gated(net: Net, windows: Sequence[Window]) -> list[Level]:
     """Run every layer, each on the tokens that the gates below it let through."""
-    x, packing, rows = net.embed(batch), batch.packing, torch.arange(len(batch.ids))
+    x, lengths = net.embed(windows), [len(window.ids) for window in windows]
+    rows, asked = torch.arange(len(x)), list(map(question_length, windows))
     levels = []
     for layer in range(net.network.layers):
-        x, entered, rating = net.step(x, f"{layer}.mix", packing).out, rows, None
+        x, rated, ratings = net.step(x, f"{layer}.mix", lengths).out, rows, []
         if (floor := net.weights.get(f"{layer}.gate.floor")) is not None:
-            rating = _rate(net, x, layer, packing, batch.asked)
-            near_best = rating.log_shares.amax(1, keepdim=True) - 1
-            passing = (rating.log_shares >= floor.minimum(near_best)) | ~rating.rated & packing.held
-            kept = packing.pack(passing).nonzero()[:, 0]
-            x, rows, packing = x.index_select(0, kept), rows[kept], Packing(passing.sum(1))
-        x = net.step(x, f"{layer}.down", packing).out
-        levels.append(Level(entered, rating, rows, x))
+            passing = []
+            for own, count in zip(x.split(lengths), asked, strict=True):
+                ratings.append(rating := _rate(net, own[count:], layer))
+                enough = rating >= floor.minimum(rating.max() - 1)
+                passing.append(functional.pad(enough, (count, 0), value=True))
+            kept = torch.cat(passing)
+            x, rows, lengths = x[kept], rows[kept], [int(own.sum()) for own in passing]
+        x = net.step(x, f"{layer}.down", lengths).out
+        levels.append(Level(rated, ratings, rows, x))
     return levels

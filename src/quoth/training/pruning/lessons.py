@@ -4,14 +4,13 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from quoth.errors import InputError
 from quoth.records import Example
 from quoth.search.sentences import sentences
 from quoth.search.terms import key_terms
 from quoth.training.labels import Labeller
-from quoth.training.pruning.batch import Sample
+from quoth.training.pruning.network import Sample
 
 _OPENINGS = ("What", "What", "What is", "Who", "When", "Where", "Why", "How", "How many", "Which")
 _SHORTEST, _NEARBY, _KEPT = 6, 9, 0.8
@@ -82,6 +81,5 @@ def reworded(examples: Sequence[Example], count: int, chance: random.Random) -> 
     return made
 
 
-@lru_cache(maxsize=2**17)
 def _shape(word: str) -> tuple[bool, bool, bool]:
     return word[0].isupper(), word[0].isdigit(), bool(key_terms(word))

@@ -12,8 +12,7 @@ from torch import Tensor
 
 from quoth.progress import track
 from quoth.spans.windows import Window
-from quoth.training.pruning.batch import Batch, Sample, in_batches
-from quoth.training.pruning.network import Net, fast_products
+from quoth.training.pruning.network import Net, fast_products, log_chances
 
 HEAD_COST = 2.8
 """What a row of attention costs, in neurons: four products to their two, and the softmax."""
@@ -32,17 +31,20 @@ class Probe:
     """The residual sums of those tokens."""
 
 
-def _batches(windows: Sequence[Window]) -> list[Batch]:
-    return list(map(Batch, in_batches(list(map(Sample, windows)), _BATCH)))
+def _batches(windows: Sequence[Window]) -> list[tuple[Sequence[Window], list[int]]]:
+    groups = [windows[i : i + _BATCH] for i in range(0, len(windows), _BATCH)]
+    return [(group, [len(window.ids) for window in group]) for group in groups]
 
 
 def _with_one(inner: Tensor) -> Tensor:
     return torch.nn.functional.pad(inner.float(), (0, 1), value=1.0)  # the bias is refitted too
 
 
-def fisher_noise(logits: Tensor, batch: Batch) -> Tensor:
+def fisher_noise(logits: Tensor, windows: Sequence[Window]) -> Tensor:
     """A random sum whose gradient has the answers' Fisher information as its covariance."""
-    every = batch.log_chances(logits)
+    chances = log_chances(logits, windows)
+    chances += [rows[1:].log_softmax(0) for rows in chances]  # as when it must answer
+    every = torch.cat(chances)
     return (every * (every.detach() / 2).exp() * torch.randn_like(every)).sum()
 
 
@@ -53,14 +55,14 @@ def probe(net: Net, windows: Sequence[Window]) -> dict[str, Probe]:
         hidden, units = net.weights[f"{name}.weight"].shape
         probes[name] = Probe(torch.zeros(units + 1, units + 1), torch.zeros(hidden, hidden))
     batches = _batches(windows)
-    for batch in track(batches, "Probing", len(batches)):
+    for batch, lengths in track(batches, "Probing", len(batches)):
         with fast_products():
-            steps = list(net.steps(net.embed(batch).requires_grad_(), batch.packing))
+            steps = list(net.steps(net.embed(batch).requires_grad_(), lengths))
         noise = fisher_noise(net.linear(steps[-1].out, "span"), batch)
         gradients = torch.autograd.grad(noise, [step.summed for step in steps])
         for seen, step, gradient in zip(probes.values(), steps, gradients, strict=True):
             bearing = gradient.norm(dim=1)
-            count = min(_ROWS_PER_WINDOW * len(batch.asked), len(bearing))
+            count = min(_ROWS_PER_WINDOW * len(batch), len(bearing))
             rows = torch.multinomial(bearing + bearing.mean() / 10, count)
             inner = _with_one(step.inner.detach()[rows])
             seen.gram.addmm_(inner.T, inner)
@@ -131,7 +133,7 @@ def cut(
 ) -> None:
     """Remove the other rows. Each output matrix is refitted to undo all the error below it too."""
     batches = _batches(windows)
-    states = [net.embed(batch) for batch in batches]
+    states = [net.embed(batch) for batch, _ in batches]
     for name in track(net.sublayers, "Refitting", len(net.sublayers)):
         layer, _, part = name.partition(".")
         for source in ("query", "key", "value") if part == "mix" else ("up",):
@@ -143,7 +145,7 @@ def cut(
         gram, moment = torch.zeros(len(old), len(old)), torch.zeros_like(old)
         with fast_products():
             inners = [
-                net.inner(x, name, batch.packing) for x, batch in zip(states, batches, strict=True)
+                net.inner(x, name, lengths) for x, (_, lengths) in zip(states, batches, strict=True)
             ]
         for x, inner, rows, sums in zip(
             states, inners, probes[name].rows, probes[name].sums, strict=True

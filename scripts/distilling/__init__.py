@@ -1,1 +1,0 @@
-"""The parts of `scripts.prune_catalogue`: its texts, and the questions written about them."""
