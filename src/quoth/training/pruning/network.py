@@ -84,7 +84,7 @@ class Net:
             .split(lengths, dim=2)
             for name in ("query", "key", "value")
         )
-        mixed = map(functional.scaled_dot_product_attention, query, key, value)
+        mixed = map(functional.scaled_dot_product_attention, query, key, value, strict=True)
         return torch.cat([heads[0].transpose(0, 1).flatten(1) for heads in mixed])
 
     def step(self, x: Tensor, sublayer: str, lengths: list[int]) -> Step:
