@@ -57,13 +57,17 @@ def hub(tiny_model):
         server.shutdown()
 
 
-def test_a_cut_download_is_named_and_the_next_run_finishes_it(hub, tmp_path):
-    environment = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")} | {
+@pytest.fixture
+def environment(hub, tmp_path):
+    return {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")} | {
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "HF_HOME": str(tmp_path),
         "HF_HUB_CACHE": str(tmp_path / "hub"),
         "HF_HUB_OFFLINE": "0",
     }
+
+
+def test_a_cut_download_is_named_and_the_next_run_finishes_it(hub, environment):
     command = [sys.executable, "-m", "quoth", "ask", "Who?", "--text=Mira.", "--model=some/reader"]
     command.append("--always-answer")
 
@@ -77,3 +81,16 @@ def test_a_cut_download_is_named_and_the_next_run_finishes_it(hub, tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr
     assert "confidence" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "call", ["fetch('some/reader') / 'config.json'", "fetch_file('some/reader', 'config.json')"]
+)
+def test_timeouts_of_years_do_not_break_a_download(hub, environment, call):
+    hub.cut = False
+    years = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), str(10**12))
+    program = f"from quoth.models import hub; print((hub.{call}).read_text(), end='')"
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, env=environment | years
+    )
+    assert done.stdout == hub.files["config.json"], done.stderr

@@ -14,6 +14,8 @@ _BESIDE_WEIGHTS = [
     *(SETTINGS, PRUNING, f"{PARTNER}/*", f"{CLASSIFIER}/*"),
 ]
 _WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model*.bin")
+_LONGEST_WAIT = 24 * 3600
+"""In seconds. People set the hub's timeouts to years for "never", which overflows its client."""
 
 
 def _is_complete(folder: Path) -> bool:
@@ -37,11 +39,19 @@ def cached(name: str, revision: str | None = None) -> Path | None:
     return folder if (folder / "config.json").is_file() and _is_complete(folder) else None
 
 
-def download(name: str, revision: str | None = None) -> Path:
-    """Fetch a model's settings, tokenizer and weights, with progress on standard error."""
-    from huggingface_hub import constants, errors, model_info, snapshot_download
+def _prepare_client() -> None:
+    from huggingface_hub import constants
 
     constants.HF_HUB_DISABLE_TELEMETRY = True  # the program may have imported it before us
+    for timeout in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        setattr(constants, timeout, min(getattr(constants, timeout), _LONGEST_WAIT))
+
+
+def download(name: str, revision: str | None = None) -> Path:
+    """Fetch a model's settings, tokenizer and weights, with progress on standard error."""
+    from huggingface_hub import errors, model_info, snapshot_download
+
+    _prepare_client()
     try:
         model_info(name, revision=revision, timeout=30)  # fails at once, where a download retries
         say(f"Downloading {name}, which is kept for next time.")
@@ -69,3 +79,12 @@ def download(name: str, revision: str | None = None) -> Path:
 def fetch(name: str, revision: str | None = None) -> Path:
     """The model's folder, downloaded first if it is not cached."""
     return cached(name, revision) or download(name, revision)
+
+
+def fetch_file(repository: str, name: str) -> Path:
+    """One file of a repository, downloaded first if it is not cached."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    _prepare_client()
+    found = try_to_load_from_cache(repository, name)
+    return Path(found if isinstance(found, str) else hf_hub_download(repository, name))

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from quoth.documents.decoding import decode
 from quoth.errors import InputError
+from quoth.models import hub
 from quoth.progress import track
 
 SPECIAL = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
@@ -43,12 +44,9 @@ def _locate(name: str) -> Path:
     advice = "Name a GloVe text file with --set vectors=FILE, or do without by --set vectors=learn."
     if name.count("/") != 2 or name.startswith((".", "/", "~")):
         raise InputError(f"There is no file of word vectors at {name}. {advice}")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     repository, _, file = name.rpartition("/")
     try:
-        cached = try_to_load_from_cache(repository, file)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file))
+        return hub.fetch_file(repository, file)
     except Exception as error:  # the client raises its own, httpx's and the system's errors
         raise InputError(
             f"The word vectors {name} are not a file here, and could not be downloaded. {advice}"
