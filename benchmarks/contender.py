@@ -109,15 +109,17 @@ class OpenVino(Pipeline):
 
 
 class Haystack:
-    packages = ("haystack-ai", "transformers", "torch", "accelerate")
+    packages = ("haystack-ai", "transformers-haystack", "transformers", "torch", "accelerate")
 
     def __init__(self, job):
         import torch
         from haystack import Document
-        from haystack.components.readers import ExtractiveReader
+        from haystack_integrations.components.readers.transformers import (
+            TransformersExtractiveReader,
+        )
 
         torch.set_num_threads(job["threads"])
-        self.document, self.reader = Document, ExtractiveReader(model=MODEL, top_k=1)
+        self.document, self.reader = Document, TransformersExtractiveReader(model=MODEL, top_k=1)
         self.reader.warm_up()
 
     def ask(self, question, context):

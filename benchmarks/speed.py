@@ -131,7 +131,8 @@ def race_in_bulk(racers, found, batch_sizes, threads):
 def main(
     data: Path,
     *,
-    peer_python: str,
+    peer_python: str = sys.executable,
+    haystack_python: str = sys.executable,
     readers: str = "quoth,openvino-f32,openvino-bf16,transformers-fp32,transformers-bf16,haystack",
     sets: str = ",".join(SETS),
     questions: int = 300,
@@ -145,6 +146,7 @@ def main(
     Args:
         data: The folder of public data sets.
         peer_python: A Python with benchmarks/peers.txt installed.
+        haystack_python: A Python with benchmarks/haystack.txt installed.
         readers: Which to run: quoth, quoth-MODEL, or peers by their names in contender.py.
         sets: Which data sets to ask.
         questions: How many questions of each set of paragraphs; 0 for all.
@@ -166,10 +168,11 @@ def main(
         r"cpu family.*?model name\s*: ([^\n]*)", Path("/proc/cpuinfo").read_text(), re.S
     )
     print(f"{' '.join(cpu[0].split()) if cpu else 'CPU'}, {threads} threads\n")
+    pythons = {"quoth": sys.executable, "haystack": haystack_python}
     with ExitStack() as stack:
         racers = {}
         for name in readers.split(","):
-            python = sys.executable if name.startswith("quoth") else peer_python
+            python = pythons.get(name.partition("-")[0], peer_python)
             with running(python, job | {"reader": name}):
                 pass  # fills the caches, which is no part of a cold start
             start, racers[name] = stack.enter_context(running(python, job | {"reader": name}))
