@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from quoth.records import Kind
+from quoth.search.tables import named_cells
 
 
 def outline(document):
@@ -32,3 +33,13 @@ def uncovered(document):
     """The text that lies in no block."""
     edges = [0, *(at for b in document.blocks for at in b[:2]), len(document.text)]
     return "".join(document.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+
+
+def labelled_rows(document):
+    """Each table row's cells that have words, by the column name that a reader sees them under."""
+    rows = (named_cells(document, index) for index in range(len(document.blocks)))
+    return [
+        {name: text for start, end, name in cells if (text := document.text[start:end].strip())}
+        for cells in rows
+        if cells
+    ]

@@ -70,6 +70,8 @@ def test_an_empty_file_has_no_blocks(name):
         ("a.pdf", b"<html>404 Not Found</html>", "not a PDF"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(100), "encrypted"),
         ("a.rtf", b"{\\rtf1 Hello}", "unsupported"),
+        ("a.MHT", b"MIME-Version: 1.0", "web archive"),
+        ("page", b"From: <Saved by Blink>", "web archive"),
         ("a.xlsx", spreadsheet(), "unsupported"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

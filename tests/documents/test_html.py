@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quoth.documents import limits, parse_bytes
 from quoth.errors import DocumentError
-from tests.documents.checks import check_blocks, outline
+from tests.documents.checks import check_blocks, labelled_rows, outline
 
 
 def page(markup):
@@ -58,6 +60,9 @@ def test_a_table_used_for_layout_is_ordinary_text():
     ("declared", "encoding", "words"),
     [
         ("koi8-r", "koi8-r", "Паром"),
+        ("gb2312", "gbk", "朱镕基"),
+        ("Shift_JIS", "cp932", "①髙橋"),
+        ("euc-kr", "cp949", "똠방각하"),
         ("iso-8859-1", "cp1252", "The café’s fare is €2."),
         ("iso-8859-1", "utf-16", "The café’s fare is €2."),
         ("utf-8", "cp1252", "The café’s fare is €2, and the crêpes are free."),
@@ -105,3 +110,37 @@ def test_no_word_is_lost_or_repeated(pieces):
     document = page("".join(pieces))
     check_blocks(document)
     assert document.text.count("w") == pieces.count("w")
+
+
+@given(st.lists(st.lists(st.booleans(), min_size=4, max_size=4), max_size=4), st.booleans())
+def test_cells_stay_under_their_headings_beside_empty_or_merged_ones(filled, merged):
+    names = ["", "Floor", "Rent", "Deposit"]
+    rows = [
+        {n: f"{n}{at}" for n, f in zip(names, row, strict=True) if f}
+        for at, row in enumerate(filled)
+    ]
+    rows = [row for row in rows if len(row) > 1]
+    markup = "<table><tr>" + "".join(f"<th>{name}" for name in names)
+    for row in rows:
+        cells = "".join(f"<td>{row.get(name, '')}</td>" for name in names)
+        markup += "<tr>" + (
+            re.sub(r"<td>(\w+</td>)<td></td>", r"<td colspan=2>\1", cells) if merged else cells
+        )
+    assert labelled_rows(page(markup)) == rows
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("2<sup>32</sup>-1 or 10<sup>-<i>3</i></sup>", "2³²-1 or 10⁻³"),
+        (
+            "£<b>500</b><sup><a href=#n>1</a></sup>, 2<sup>k</sup>, 101<sub>2</sub>",
+            "£500¹, 2^k, 101₂",
+        ),
+        ("1<sup>st</sup>, H<sub>2</sub>O, 1990<sup>[4]</sup>", "1st, H2O, 1990[4]"),
+        ("It is <del>£900</del><s>£800</s><ins>£750</ins>.", "It is £750."),
+        ('<html xmlns="x"><head><script src="a.js"/><title/></head><p>Open.</p>', "Open."),
+    ],
+)
+def test_the_text_says_what_the_page_shows(markup, text):
+    assert page(markup).text == text

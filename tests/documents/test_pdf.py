@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from quoth.documents import limits, parse_bytes, read_file
 from quoth.errors import DocumentError, QuothWarning
-from tests.documents.checks import outline, texts
+from tests.documents.checks import labelled_rows, outline, texts
 from tests.files import make_pdf
 
 LEASE = Path(__file__).parents[2] / "examples" / "lease.pdf"
@@ -217,3 +218,47 @@ def test_a_page_that_decompresses_past_the_limit_is_refused(filters, encode, mon
     assert parse_bytes(within, "a.pdf").text == "The ferry leaves at nine."
     with pytest.raises(DocumentError, match="once decompressed, is over the limit of 2 MB"):
         parse_bytes(past, "a.pdf")
+
+
+def test_cells_stay_under_their_headings_beside_empty_ones():
+    names = ("Unit", "Floor", "Rent", "Deposit")
+    rows = [("Shop", "Ground", "900", "1800"), ("Shed", "", "100", "250"), ("", "Top", "700", "")]
+    document = drawn(
+        [
+            (72 + 100 * across, 700 - 16 * down, text)
+            for down, row in enumerate([names, *rows])
+            for across, text in enumerate(row)
+        ]
+    )
+    filled = [{name: text for name, text in zip(names, row, strict=True) if text} for row in rows]
+    assert labelled_rows(document) == filled
+
+
+def test_a_raised_digit_is_not_part_of_the_number_before_it():
+    data = io.BytesIO()
+    words = "Of 2<super>32</super>-1 keys, 10<super>-3</super> cost 500<super>1</super> in 1990-91."
+    SimpleDocTemplate(data).build([Paragraph(words)])
+    text = parse_bytes(data.getvalue(), "a.pdf").text
+    assert text.replace(" ", "") == "Of2³²-1keys,10⁻³cost500¹in1990-91."
+
+
+def with_margins(top, bottom):
+    return [(72, 780, top), *column(72, 700, f"{PROSE} {PROSE}"), (72, 500, bottom)]
+
+
+def test_lines_that_differ_on_each_page_are_read():
+    slips = [
+        with_margins(f"Invoice {1041 + n}", f"Net pay this month: ${n * 731}") for n in range(6)
+    ]
+    assert texts(drawn(*slips), "running") == []
+
+
+def test_headers_that_name_each_section_are_not_read():
+    tops = [f"CHAPTER 2. FARES 2.{7 * n % 10}. {name}" for n, name in enumerate("ABCDE")]
+    assert texts(drawn(*(with_margins(top, PROSE) for top in tops)), "running") == tops
+
+
+def test_a_field_in_a_running_header_is_read_once():
+    field = "Invoice number: INV-20417"
+    document = drawn(*(with_margins(field, f"Page {n}") for n in (1, 2)))
+    assert texts(document, "running") == ["Page 1", field, "Page 2"]

@@ -6,7 +6,7 @@ import pytest
 
 from quoth.documents import limits, parse_bytes, read_file
 from quoth.errors import DocumentError
-from tests.documents.checks import outline
+from tests.documents.checks import labelled_rows, outline
 
 NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
@@ -98,3 +98,54 @@ def test_bombs_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", 1_000_000)
     with pytest.raises(DocumentError, match="once decompressed, is over the limit of 1 MB"):
         parse_bytes(package(" " * 2_000_000), "a.docx")
+
+
+def set_as(settings, text):
+    return f"<r><rPr>{settings}</rPr><t>{text}</t></r>"
+
+
+UP = '<vertAlign val="superscript"/>'
+
+
+@pytest.mark.parametrize(
+    ("runs", "text"),
+    [
+        (
+            run("10") + set_as(UP, "-") + set_as(UP, "3") + run(" on the 1") + set_as(UP, "st"),
+            "10⁻³ on the 1st",
+        ),
+        ('<r><t>50 </t><sym font="Symbol" char="F06D"/><t>g</t></r>', "50 µg"),
+        (set_as('<rFonts ascii="Symbol"/>', "£\uf02d") + run("20"), "≤−20"),
+        ('<r><sym font="Wingdings" char="F0FE"/><sym font="Webdings" char="F061"/></r>', "☑\ufffd"),
+        ('<r><t>a</t><sym font="Symbol" char="D800"/><sym/></r>', "a\ufffd\ufffd"),
+        (set_as("<strike/>", "£9") + set_as('<strike val="0"/>', "£7"), "£7"),
+        (
+            f"{run(2)}<oMath><f><fPr/><num>{run(1)}</num><den>{run('n+3')}</den></f></oMath>",
+            "2 1/(n+3)",
+        ),
+        (f"<sSup><e>{run(2)}</e><sup>{run(8)}</sup></sSup><d><e>{run(4)}</e></d>", "2⁸(4)"),
+        (f"<rad><deg/><e>{run(2)}</e></rad>", "√2"),
+    ],
+)
+def test_the_text_says_what_word_shows(runs, text):
+    assert parse_bytes(package(f"<p>{runs}</p>"), "a.docx").text == text
+
+
+def test_cells_stay_under_their_headings_beside_empty_or_merged_ones():
+    word = docx.Document()
+    table = word.add_table(0, 3)
+    for texts in [
+        ("Unit", "Rent", "Deposit"),
+        ("Shed", "", "£2"),
+        ("", "", "£3"),
+        ("Shop", "£4", ""),
+    ]:
+        for cell, text in zip(table.add_row().cells, texts, strict=True):
+            cell.text = text
+    table.cell(1, 0).merge(table.cell(2, 1))
+    word.save(data := io.BytesIO())
+    assert labelled_rows(parse_bytes(data.getvalue(), "a.docx")) == [
+        {"Unit": "Shed", "Deposit": "£2"},
+        {"Unit": "Shed", "Deposit": "£3"},
+        {"Unit": "Shop", "Rent": "£4"},
+    ]

@@ -1,6 +1,6 @@
 import pytest
 
-from quoth.search.terms import only_repeats
+from quoth.search.terms import only_repeats, words
 
 
 @pytest.mark.parametrize(
@@ -21,3 +21,7 @@ from quoth.search.terms import only_repeats
 )
 def test_an_answer_repeats_the_question_unless_it_names_something_more(question, answer, repeats):
     assert only_repeats(answer, question) == repeats
+
+
+def test_a_superscript_or_fraction_does_not_change_the_number_before_it():
+    assert words("£500¹ for 2½ m²") == ["500", "1", "for", "2", "1", "2", "m", "2"]

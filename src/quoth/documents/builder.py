@@ -1,8 +1,9 @@
 """The text of a document whose format has none of its own: PDF, DOCX and HTML."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from quoth.documents import cues
+from quoth.documents.grid import Cell, in_columns
 from quoth.records import Block, Document, Kind
 
 _ROWS = (Kind.TABLE_HEADER, Kind.TABLE_ROW)
@@ -53,12 +54,17 @@ class Builder:
         texts = zip(self.blocks, self._pieces[::2], strict=True)
         return next((text for block, text in texts if block.kind is kind), None)
 
-    def add_row(self, cells: Iterable[str], *, header: bool = False) -> None:
-        """Append a table's row as one line. Empty cells keep their place, except at the end."""
-        texts = [" ".join(cell.split()) for cell in cells]
-        while texts and not texts[-1]:
-            texts.pop()
-        self.add(" | ".join(texts), Kind.TABLE_HEADER if header else Kind.TABLE_ROW)
+    def add_table(self, rows: Sequence[tuple[Sequence[Cell], bool]]) -> None:
+        """Append a line for each row, which is its cells and whether it is a header.
+
+        Empty and merged cells keep their place, except at the end.
+        """
+        columns = max((cells for cells, _ in rows), key=len, default=())
+        for cells, is_header in rows:
+            texts = [" ".join(cell.text.split()) for cell in in_columns(cells, columns)]
+            while texts and not texts[-1]:
+                texts.pop()
+            self.add(" | ".join(texts), Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW)
 
     def document(self, source: str, title: str | None) -> Document:
         """What was built."""

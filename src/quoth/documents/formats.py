@@ -17,10 +17,12 @@ _HTML_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _MARKDOWN_SIGN = re.compile(r"^(?:#{2,6} \w|```)|\A# \w[^\n]*+\n\s*+[^#]", re.MULTILINE)
+_WEB_ARCHIVE = "a web archive (MHTML), an unsupported format. Save the page as HTML or PDF"
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an encrypted or old-format Office file. "
     "Save it as DOCX or PDF, without a password",
     b"{\\rtf": "in RTF, an unsupported format. Save it as DOCX or PDF",
+    b"From: <Saved by ": _WEB_ARCHIVE,
     b"%!PS": "in PostScript, an unsupported format. Convert it to PDF",
 }
 
@@ -69,6 +71,8 @@ def parse_bytes(data: bytes, source: str) -> Document:
     for signature, cause in _UNSUPPORTED.items():
         if data.startswith(signature):
             raise DocumentError(f"{source} is {cause}.")
+    if suffix in (".mht", ".mhtml"):
+        raise DocumentError(f"{source} is {_WEB_ARCHIVE}.")
     if suffix in (".pdf", ".docx"):
         raise DocumentError(
             f"{source} is damaged, or is not a {suffix[1:].upper()} file despite its name."

@@ -13,7 +13,7 @@ from quoth.records import Block, Document, Kind
 from quoth.search.passages import Passage, cut_passages, headings_above
 from quoth.search.terms import terms
 
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 """Part of the parse cache's key. Raise it whenever passages, terms or packing change."""
 
 type Postings = NDArray[np.uint32]

@@ -10,8 +10,13 @@ _CELL = regex.compile(r"(?:\\\||[^|])*+")
 _MOST_ROWS = 5000
 
 
-def _cells(text: str, block: Block) -> list[tuple[int, int]]:
-    start = block.start + text.startswith("|", block.start)
+def _is_boxed(text: str, block: Block) -> bool:
+    """Whether a row's first bar is a border. Otherwise it ends an empty cell."""
+    return text[block.start] == text[block.end - 1] == "|"
+
+
+def _cells(text: str, block: Block, boxed: bool) -> list[tuple[int, int]]:
+    start = block.start + (text[block.start] == "|" and (boxed or _is_boxed(text, block)))
     cells = []
     while start < block.end:
         cell = _CELL.match(text, start, block.end)
@@ -21,24 +26,29 @@ def _cells(text: str, block: Block) -> list[tuple[int, int]]:
     return cells
 
 
-def _column_names(document: Document, row: int) -> list[str]:
+def _header(document: Document, row: int) -> Block | None:
     for index in range(row - 1, max(row - _MOST_ROWS, -1), -1):
         block = document.blocks[index]
         if block.kind == Kind.TABLE_HEADER:
-            return [document.text[a:b].strip()[:60] for a, b in _cells(document.text, block)]
+            return block
         if block.kind not in (Kind.TABLE_ROW, *UNREAD):
             break
-    return []
+    return None
 
 
 def named_cells(document: Document, index: int) -> list[tuple[int, int, str]]:
-    """A block's cells as (start, end, column name), if it is a row that lines up with a header."""
-    if document.blocks[index].kind != Kind.TABLE_ROW:
+    """A block's cells as (start, end, column name), if it is a row that lines up with a header.
+
+    A row may stop short of the last columns, which are then empty.
+    """
+    text, row = document.text, document.blocks[index]
+    if row.kind != Kind.TABLE_ROW or not (header := _header(document, index)):
         return []
-    cells, names = _cells(document.text, document.blocks[index]), _column_names(document, index)
-    if len(cells) != len(names):
+    boxed = _is_boxed(text, header)
+    cells, names = _cells(text, row, boxed), _cells(text, header, boxed)
+    if not min(2, len(names)) <= len(cells) <= len(names):
         return []
-    return [(start, end, name) for (start, end), name in zip(cells, names, strict=True)]
+    return [(*cell, text[a:b].strip()[:60]) for cell, (a, b) in zip(cells, names, strict=False)]
 
 
 def asked_cell(document: Document, offset: int, asked: list[int]) -> tuple[int, int] | None:

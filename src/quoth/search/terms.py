@@ -15,6 +15,7 @@ _UNSEEN = re.compile(
     r"[-\u00ad][ \t]*\r?\n\s*(?=[a-z])|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
 )
 _VERSION_MARK = re.compile(r"v(?<=[a-z]{2}v)(?=\d)")  # GPLv3
+_AFTER_NUMBER = re.compile("(?<=[0-9])(?=[¹²³⁰-₉¼-¾⅐-⅞])")  # 500¹ is not 5001
 _STOP_WORDS = """a about am an and any are as at be been being by can could did do does for from get
     had has have how i if in into is it its many may me much must my of on or our s shall should so
     t that the their them there these they this those to was we were what when where which who whom
@@ -27,7 +28,7 @@ def words(text: str) -> list[str]:
     """The words and numbers of `text`, without case or accents."""
     if text.isascii() and "\n" not in text:  # most text, and several times quicker
         return _ASCII_TERM.findall(_VERSION_MARK.sub(" ", text.lower()))
-    plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", text).casefold())
+    plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", _AFTER_NUMBER.sub(" ", text)).casefold())
     return _TERM.findall(_VERSION_MARK.sub(" ", plain))
 
 

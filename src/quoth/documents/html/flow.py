@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from selectolax.lexbor import LexborNode
 
 from quoth.documents.builder import Builder
+from quoth.documents.grid import Cell
 from quoth.documents.html.navigation import is_contents, is_unread
+from quoth.documents.superscripts import scripted
 from quoth.records import Kind
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -67,6 +69,11 @@ class Flow:
             return
         if tag == "br":
             self._words.append("\n")
+        elif tag in ("sup", "sub") and self._words:
+            before, count = self._words[-1], len(self._words)
+            yield self._children(node)
+            if text := "".join(self._words[count:]):
+                self._words[count:] = [scripted(before, text, raised=tag == "sup")]
         elif not self._in_contents and is_contents(node, tag, attributes):
             self._end_block()
             self._in_contents = True
@@ -182,20 +189,29 @@ class Flow:
             for caption in (part for part in node.iter() if part.tag == "caption"):
                 yield self._element(caption)
             self._kind = Kind.TABLE_ROW
-            carried: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
+            table: list[tuple[list[Cell], bool]] = []
+            carried: dict[float, tuple[Cell, int]] = {}  # by left edge: a cell, and its last row
             for at, (row, cells) in enumerate(zip(rows, grid, strict=True)):
                 if is_unread(row, "tr", row.attributes):
                     continue
-                texts: list[str] = []
-                for cell in cells:
-                    while carried.get(len(texts), ("", -1))[1] >= at:
-                        texts.append(carried[len(texts)][0])
+                placed: list[Cell] = []
+                left = 0.0
+                for cell in [*cells, None]:
+                    while left in carried and carried[left][1] >= at:
+                        placed.append(carried[left][0])
+                        left = placed[-1].right
+                    if cell is None:
+                        break
                     yield self._element(cell)
-                    texts.append(self._take())
-                    if len(texts) <= _SPANNING_COLUMNS and len(texts[-1]) <= 200:
-                        carried[len(texts) - 1] = texts[-1], at + _number(cell, "rowspan") - 1
+                    text, right = self._take(), left + max(_number(cell, "colspan"), 1)
+                    placed.append(Cell(text, left, right))
+                    if len(placed) <= _SPANNING_COLUMNS:
+                        repeated = Cell(text if len(text) <= 200 else "", left, right)
+                        carried[left] = repeated, at + _number(cell, "rowspan") - 1
+                    left = right
                 in_head = row.parent is not None and row.parent.tag == "thead"
-                self._builder.add_row(texts, header=in_head or all(c.tag == "th" for c in cells))
+                table.append((placed, in_head or all(c.tag == "th" for c in cells)))
+            self._builder.add_table(table)
 
 
 def _is_layout(grid: list[list[LexborNode]]) -> bool:

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 _UNSEEN_TAGS = frozenset(
     {"script", "style", "template", "noscript", "iframe", "svg", "select", "nav", "title", "rp"}
+    | {"del", "s", "strike"}  # struck out
 )
 _ROLES = frozenset({"navigation", "search", "menu", "menubar"})
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -19,7 +20,7 @@ _MAYBE_CONTENTS = re.compile(r"toc(?:tree)?\b|contents|list-of-|index")
 
 
 def is_unread(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
-    """Whether an element is hidden, or is navigation."""
+    """Whether an element is hidden or struck out, or is navigation."""
     if tag in _UNSEEN_TAGS or attributes.get("role") in _ROLES:
         return True
     if attributes.get("hidden", "until-found") != "until-found":

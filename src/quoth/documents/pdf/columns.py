@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from quoth.documents.pdf.lines import Cell, Line
+from quoth.documents.grid import Cell
+from quoth.documents.pdf.lines import Line
 
 
 def reading_order(lines: list[Line]) -> list[Line]:

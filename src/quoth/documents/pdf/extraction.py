@@ -13,13 +13,16 @@ import pypdfium2.raw as pdfium
 
 from quoth.documents import limits
 from quoth.documents.cues import BULLET, ENUMERATOR, LEADER
-from quoth.documents.pdf.lines import Cell, Line
+from quoth.documents.grid import Cell
+from quoth.documents.pdf.lines import Line
+from quoth.documents.superscripts import RAISED
 from quoth.errors import DocumentError
 
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 # PDFium gives U+FFFE or U+0002, and no line end, for a hyphen that ends a line.
 _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*+[\ufffe\x02]?")
 _SPACES = re.compile(r" +")
+_DIGITS = re.compile(r"(?=[0-9][0-9−–-])([0-9]++)(?:[−–-][0-9]++)?")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _BOLD = re.compile(rb"(?i:bold|black|demi|heavy|semib)|-Medi|CM(?:SS)?BX?\d|SF[BS]X|\.B$|T[BZ]I?$")
 _FIXED = re.compile(
@@ -119,6 +122,28 @@ class _PageReader:
         self._name = ctypes.create_string_buffer(128)
         self._direction = (1.0, 0.0)
         self._hides_spaces = hides_spaces
+        self._text = _DIGITS.sub(self._with_superscripts, self._text)
+
+    def _with_superscripts(self, number: re.Match[str]) -> str:
+        """Digits, with those that are small and raised written as such: 10⁶ is not 106."""
+        start, y = number.start(), self._baseline(number.start())
+        if self._baseline(number.end() - 1) <= y and self._baseline(number.end(1) - 1) <= y:
+            return number[0]
+        height = self._height(start)
+        return "".join(
+            character.translate(RAISED)
+            if self._baseline(at) - y > 0.15 * height and self._height(at) < 0.9 * height
+            else character
+            for at, character in enumerate(number[0], start)
+        )
+
+    def _baseline(self, offset: int) -> float:
+        pdfium.FPDFText_GetCharOrigin(self._handle, self._index(offset), self._x, self._y)
+        return self._y.value
+
+    def _height(self, offset: int) -> float:
+        pdfium.FPDFText_GetLooseCharBox(self._handle, self._index(offset), self._box)
+        return float(self._box.top - self._box.bottom)
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []

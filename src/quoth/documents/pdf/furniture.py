@@ -13,6 +13,10 @@ _FOLIO = re.compile(
     r"(?i:page )?[-–— ]{0,2}(\d{1,5}|[ivxlc]{1,7})(?: ?(?:of|/) ?\d{1,5})?[-–— ]{0,2}"
 )
 _OUTER_NUMBER = re.compile(r"^(\d{1,5})\b|\b(\d{1,5})(?: ?(?:of|/) ?\d{1,5})?$")
+_FIELD = re.compile(r"[^\d:#]{2,40}+(?:: |#)[^a-z]")
+_CHAPTER = re.compile(r"[^\W\d]+ (?:\d{1,2}|[A-Z])[.:] |\d{1,2}(?:\.\d{1,2})*\.? [A-Z]{2}")
+_MOST_AHEAD = 60
+"""How far ahead of its page a number among other words may be: "Invoice 1041" counts no pages."""
 _INDEX_TITLE = re.compile(r"(?:\S+ ){0,6}index(?: of [\w ]{1,40})?", re.IGNORECASE)
 _PAGE_REFERENCE = re.compile(r"[\s.,](\d{1,4}|[ivx]{1,5}),?$")
 
@@ -44,13 +48,18 @@ def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
             running = [line for line in row if id(line) in counting and _FOLIO.fullmatch(line.text)]
         else:
             running = [line for line in row if id(line) in counting or repeats[line.text] >= often]
-            openings = Counter(line.text[:12] for line in row if not line.text.endswith("."))
-            regular = sum(id(line) in counting or openings[line.text[:12]] > 1 for line in row)
+            regular = sum(
+                id(line) in counting or repeats[line.text] > 1 or bool(_CHAPTER.match(line.text))
+                for line in row
+            )
             if regular >= max(4, len(pages) / 3, 0.7 * len(row)) and not body[height]:
                 # The rest name chapters and sections that last a page.
                 running += [line for line in row if not line.text.endswith(".")]
+        # A field, such as an invoice's number, may be stated nowhere else. It is read once.
+        fields = {line.text: id(line) for line in reversed(row) if _FIELD.match(line.text)}
         for line in running:
-            line.kind = Kind.RUNNING
+            if id(line) in counting or fields.get(line.text) != id(line):
+                line.kind = Kind.RUNNING
     for page in pages:
         middle = sum(line.y for line in page) / max(len(page), 1)
         page.sort(key=lambda line: 0 if line.kind is None else -1 if line.y > middle else 1)
@@ -97,9 +106,16 @@ def _margins(page: list[Line]) -> list[Line]:
 def _shifts(line: Line) -> set[int]:
     """How far each number that could be the page's own is from the page's position."""
     texts = [line.text] if len(line.cells) == 1 else [cell.text for cell in line.cells]
-    numbers = [m[1] or m[2] for text in texts for m in _OUTER_NUMBER.finditer(text.strip("-–— "))]
-    is_sentence = line.text.endswith(".") and len(line.cells) == 1
-    return set() if is_sentence else {int(number) - line.page for number in numbers}
+    if line.text.endswith(".") and len(line.cells) == 1:
+        return set()
+    return {
+        shift
+        for text in texts
+        for number in _OUTER_NUMBER.finditer(text.strip("-–— "))
+        if (shift := int(number[1] or number[2]) - line.page) <= _MOST_AHEAD
+        or "page" in text.lower()
+        or _FOLIO.fullmatch(text)
+    }
 
 
 def mark_contents(pages: list[list[Line]]) -> None:

@@ -1,17 +1,9 @@
 """A line of a PDF page. Lengths are in points; x grows to the right and y upwards."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from quoth.documents.grid import Cell
 from quoth.records import Kind
-
-
-class Cell(NamedTuple):
-    """Words with no wide gap between them."""
-
-    text: str
-    left: float
-    right: float
 
 
 @dataclass(slots=True)
@@ -41,4 +33,4 @@ class Line:
     def text_as(self, kind: Kind) -> str:
         """The line as it is written in a block of this kind."""
         separator = " | " if kind in (Kind.TABLE_HEADER, Kind.TABLE_ROW) else " "
-        return separator.join([cell.text for cell in self.cells])
+        return separator.join([cell.text for cell in self.cells]).strip()

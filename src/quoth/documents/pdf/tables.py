@@ -1,9 +1,11 @@
 """Tables: lines whose cells stand in the same columns."""
 
 from dataclasses import replace
+from statistics import mode
 
 from quoth.documents.cues import NUMBER
-from quoth.documents.pdf.lines import Cell, Line
+from quoth.documents.grid import Cell, in_columns
+from quoth.documents.pdf.lines import Line
 from quoth.records import Kind
 
 _SLACK = 2.5
@@ -24,9 +26,21 @@ def merge_rows(lines: list[Line]) -> list[Line]:
                 row.kind = Kind.TABLE_ROW
             if _is_header(*rows[:2]):
                 rows[0].kind = Kind.TABLE_HEADER
+                _keep_empty_cells(rows)
             result += rows
         at = end
     return result
+
+
+def _keep_empty_cells(rows: list[Line]) -> None:
+    """Nothing is drawn for an empty cell, so the cells after it would slip under other headings."""
+    width = max(len(rows[0].cells), mode(len(row.cells) for row in rows[1:]))
+    columns = [
+        Cell("", min(cell.left for cell in cells), max(cell.right for cell in cells))
+        for cells in zip(*(row.cells for row in rows if len(row.cells) == width), strict=True)
+    ]
+    for row in rows:
+        row.cells = in_columns(row.cells, columns)
 
 
 def _table(lines: list[Line], start: int) -> tuple[list[Line], int]:

@@ -6,13 +6,11 @@ from xml.etree.ElementTree import Element
 
 from quoth.documents import cues
 from quoth.documents.builder import Builder
+from quoth.documents.grid import Cell
+from quoth.documents.word.runs import OFF, UNSEEN, run_text
 from quoth.documents.word.styles import Numbering, Styles, value, whole_number
 from quoth.records import Kind
 
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Deleted text, settings, and the second copy that Word keeps of a text box for old readers.
-_UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback"})
-_OFF = (None, "0", "false", "off")
 _CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|index \d|table of figures")
 _CODE_STYLE = re.compile(r"\bcode\b|preformatted|verbatim|macro")
 
@@ -71,41 +69,42 @@ class BodyWriter:
         if all(len(cells) < 2 for _, cells in rows):  # a frame around ordinary text
             self._asides += [cell for _, cells in rows for cell in cells]
             return
-        above: list[str] = []
+        table_rows: list[tuple[list[Cell], bool]] = []
+        above: dict[float, str] = {}
         for at, (row, cells) in enumerate(rows):
-            texts = [" ".join(" ".join(self._labelled(p)) for p in _find(c, "p")) for c in cells]
-            for column, (cell, text) in enumerate(zip(cells, above, strict=False)):
-                if value(cell, "tcPr/vMerge") not in (None, "restart") and len(text) <= 200:
-                    texts[column] = texts[column].strip() or text
+            placed, left = [], whole_number(value(row, "trPr/gridBefore"), 0)
+            for cell in cells:
+                text = " ".join(" ".join(self._labelled(p)) for p in _find(cell, "p"))
+                is_merged = value(cell, "tcPr/vMerge") not in (None, "restart")
+                if is_merged and len(carried := above.get(left, "")) <= 200:
+                    text = text.strip() or carried
+                right = left + whole_number(value(cell, "tcPr/gridSpan"), 1)
+                placed.append(Cell(text, left, right))
+                left = right
             # With two columns, a first row is as often a field and its value.
             is_first_of_wide = at == 0 and len(rows) > 1 and len(cells) > 2
-            is_header = value(row, "trPr/tblHeader") not in _OFF or (at == 0 and _is_bold(row))
-            has_figures = any(map(str.isdigit, "".join(texts)))
-            self._builder.add_row(texts, header=is_header or (is_first_of_wide and not has_figures))
-            above = texts
+            is_header = value(row, "trPr/tblHeader") not in OFF or (at == 0 and _is_bold(row))
+            has_figures = any(map(str.isdigit, "".join(cell.text for cell in placed)))
+            table_rows.append((placed, is_header or (is_first_of_wide and not has_figures)))
+            above = {cell.left: cell.text for cell in placed}
+        self._builder.add_table(table_rows)
 
     def _labelled(self, paragraph: Element) -> tuple[str, str]:
         """A paragraph's number or bullet, and its words."""
-        words = "".join(self._words(paragraph))
+        words = run_text(paragraph, self._set_aside)
         list_id = self._styles.setting(paragraph, "pPr/numPr/numId")
         if list_id is None or list_id == "0" or paragraph.find("pPr/rPr/del") is not None:
             return "", words
         depth = whole_number(self._styles.setting(paragraph, "pPr/numPr/ilvl"), 0)
         return self._numbering.label(list_id, depth), words
 
-    def _words(self, parent: Element) -> Iterator[str]:
-        for element in parent:
-            tag = element.tag
-            if tag == "t":
-                yield element.text or ""
-            elif tag in _CHARACTERS:
-                yield _CHARACTERS[tag]
-            elif tag == "txbxContent":
-                self._asides.append(element)
-            elif (tag, element.get("id")) in self._notes:
-                self._asides.append(self._notes.pop((tag, element.get("id"))))
-            elif tag not in _UNSEEN and (tag != "r" or value(element, "rPr/vanish") in _OFF):
-                yield from self._words(element)
+    def _set_aside(self, element: Element) -> bool:
+        """Keep a text box, or the note that a mark refers to, for after the paragraph."""
+        is_box = element.tag == "txbxContent"
+        aside = element if is_box else self._notes.pop((element.tag, element.get("id")), None)
+        if aside is not None:
+            self._asides.append(aside)
+        return aside is not None
 
 
 def _find(parent: Element, *tags: str) -> Iterator[Element]:
@@ -113,7 +112,7 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
     for element in parent:
         if element.tag in tags:
             yield element
-        elif element.tag not in _UNSEEN:
+        elif element.tag not in UNSEEN:
             yield from _find(element, *tags)
 
 
@@ -128,7 +127,7 @@ def _is_body(pending: list[Element]) -> bool:
 
 def _is_bold(element: Element) -> bool:
     runs = [run for run in _find(element, "r") if (run.findtext("t") or "").strip()]
-    return bool(runs) and all(value(run, "rPr/b") not in _OFF for run in runs)
+    return bool(runs) and all(value(run, "rPr/b") not in OFF for run in runs)
 
 
 def _looks_like_heading(paragraph: Element, text: str) -> bool:
