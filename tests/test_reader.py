@@ -201,3 +201,8 @@ def test_the_gates_let_an_answer_through_wherever_it_stands(model):
             [*others[:place], " The dome was designed by Corin Ashby. ", *others[place:]]
         )
         assert reader.ask("Who designed the dome?", text).best.text == "Corin Ashby"
+
+
+def test_a_full_stop_is_no_runner_up(reader):
+    answers = reader.ask("Who is the tenant?", "The tenant is Al.", top_k=9).answers
+    assert answers and all(any(map(str.isalpha, answer.text)) for answer in answers)

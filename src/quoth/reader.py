@@ -27,6 +27,9 @@ from quoth.search.quoting import quote_answer, quote_passage
 from quoth.spans.decoding import distinct
 from quoth.spans.questions import tidy, wants_block
 
+_STOPS = ".,;:!? "
+"""These alone are no runner-up."""
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -98,7 +101,8 @@ class Reader:
             closest = tuple(quote_passage(*search.library.passage(n)) for n in search.closest())
             return Result(question, (), closest, *counts)
         answers = [best.answer]
-        for attempt in islice(attempts, min(top_k, sys.maxsize) - 1):
+        others = (each for each in attempts if each.answer.text.strip(_STOPS))
+        for attempt in islice(others, min(top_k, sys.maxsize) - 1):
             confidence = min(attempt.answer.confidence, answers[-1].confidence)
             if confidence < (self.options.min_confidence or 0.0):
                 break

@@ -89,3 +89,11 @@ def test_the_model_is_an_input_too(tmp_path, tiny_model, predict, capsys):
     write_data(tmp_path / "data.jsonl", 2)
     assert main([*predict, "--out", str(tiny_model / "config.json")]) == 2
     assert "is an input" in capsys.readouterr().err
+
+
+def test_another_data_set_is_never_overwritten(tmp_path, predict, capsys):
+    write_data(tmp_path / "data.jsonl", 1)
+    rows = write_data(tmp_path / "labels.jsonl", 2)
+    assert main([*predict, "--out", str(tmp_path / "labels.jsonl")]) == 2
+    assert "is a data set" in capsys.readouterr().err
+    assert read_rows(tmp_path / "labels.jsonl") == rows

@@ -114,3 +114,22 @@ def test_the_last_line_counts_the_answers_and_swapped_arguments_are_explained(tm
     assert capsys.readouterr().err.endswith(f"Wrote {out}: 1 of 2 questions have an answer.\n")
     assert main(["table", str(folder), str(questions), "--out", str(out)]) == 2
     assert "Name that list first" in capsys.readouterr().err
+
+
+def test_an_empty_path_is_not_the_working_folder(table, capsys):
+    assert table("", "--out", "t.csv") == 2
+    assert "A path is empty" in capsys.readouterr().err
+
+
+def test_a_file_named_in_several_ways_is_asked_once(table):
+    assert (
+        table("docs", str(Path("docs").absolute()), "docs/../docs/a café.txt", "--out", "t.csv")
+        == 0
+    )
+    assert [row["file"] for row in read_csv("t.csv")] == ["docs/a café.txt"] * len(QUESTIONS)
+
+
+def test_a_data_set_is_never_overwritten(table, capsys):
+    Path("labels.csv").write_text("question,context,answer\nWho?,Zoë rents.,Zoë\n")
+    assert table("docs", "--out", "labels.csv") == 2
+    assert "is a data set" in capsys.readouterr().err

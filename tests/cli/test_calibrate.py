@@ -41,3 +41,17 @@ def test_too_few_questions_are_refused_and_nothing_is_written(tmp_path, capsys):
     )
     assert "only 5 labelled questions" in capsys.readouterr().err
     assert not out.exists()
+
+
+def test_copies_of_a_question_are_no_further_evidence(tmp_path, capsys):
+    data = tmp_path / "a.jsonl"
+    labels(data, 5)
+    data.write_text(data.read_text() * 12)
+    assert main(["calibrate", str(data), "--precision", "0.9", "--out", f"{tmp_path}/model"]) == 2
+    assert "only 5 labelled questions" in capsys.readouterr().err
+
+
+def test_a_folder_that_cannot_be_made_is_refused_first(tmp_path, capsys):
+    data = labels(tmp_path / "a.jsonl", 5)
+    assert main(["calibrate", data, "--precision", "0.9", "--out", f"{data}/model"]) == 2
+    assert "a.jsonl is a file" in capsys.readouterr().err

@@ -4,9 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quoth.datasets.predictions import Prediction, check_output, read_predictions, write_predictions
-from quoth.errors import InputError
-from quoth.records import Answer, Result
+from quoth.datasets.predictions import (
+    Prediction,
+    check_output,
+    read_predictions,
+    read_predictions_for,
+    write_predictions,
+)
+from quoth.errors import InputError, collected_warnings
+from quoth.records import Answer, Example, Result
 
 
 def row(name, text):
@@ -81,3 +87,11 @@ def test_bad_predictions_are_refused(tmp_path, content, message):
     (tmp_path / "p").write_text(content)
     with pytest.raises(InputError, match=message):
         read_predictions(tmp_path / "p")
+
+
+def test_a_prediction_for_another_question_under_the_same_id_is_left_out(tmp_path):
+    write_predictions(tmp_path / "p.jsonl", ROWS)
+    examples = [Example("a", "Where?", "text", ()), Example("b", "who", "text", ())]
+    with collected_warnings() as warnings:
+        assert list(read_predictions_for(examples, tmp_path / "p.jsonl")) == ["b"]
+    assert "answers another question" in warnings[0]

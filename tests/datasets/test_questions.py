@@ -25,6 +25,11 @@ def read(tmp_path, content, name="questions.txt"):
         f"- {A}\n* [ ] {B}\n•\t{C}",
         f"Q1: {A}\nQ: {B}\n(3) {C}",
         f'{A}\n"{B}"\n{C}',
+        f"\uf0b7\t{A}\n(a)\t{B}\n1.2\t{C}",
+        *(
+            f'{title},\n,\nTopic,Question\nParties,{A}\nRent,"{B}"\nLaw,{C}'
+            for title in ("Questions", "What must we know?")
+        ),
         f"Question\n{A}\n{B}\n{C}",
         f'Leases, 2027;;\n;;\n"QUESTIONS";;\n{A};;\n"{B}";;\n{C};;',
         f'id,Question,owner\n1,{A},Bo\n,,\n2,"{B}",\n3,{C},Al',
@@ -51,6 +56,8 @@ def test_a_title_and_a_repeat_are_left_out_with_a_warning(tmp_path):
         "1,000 units cost how much?",
         "2.1 says what?",
         "10:30 is when?",
+        "5.x support end",
+        "Q4, 2025 revenue",
         "-5 means what?",
         '"Premises" means "what"',
         "How many questions are there?",
@@ -66,6 +73,8 @@ def test_a_question_is_not_taken_for_decoration(tmp_path, question):
         ("\n", "is empty"),
         ("# nothing\n???\n", "holds no questions"),
         (f"{A},Bo\n{C}", "line 1 has several columns"),
+        (f"Parties,{A}\nLaw", "line 1 has several columns"),
+        ('{"question": "Who?"}', "not a list of questions"),
         ("id,owner\n1,Bo\n", "header row"),
         (f"{A}\nrent\tBo\n", "line 2 has several columns"),
         pytest.param(f"{A}\n{'why ' * 6000}", "line 2: The question is too long", id="long"),
@@ -76,3 +85,8 @@ def test_a_question_is_not_taken_for_decoration(tmp_path, question):
 def test_what_is_not_a_list_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content, "questions.csv")
+
+
+def test_keywords_that_include_the_word_question_are_no_header(tmp_path):
+    keywords = ["rent", "question, complaint contact", "deposit"]
+    assert read(tmp_path, "\n".join(keywords)) == (keywords, [])

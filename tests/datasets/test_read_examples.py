@@ -1,9 +1,14 @@
+import csv
 import gzip
 import json
+import re
 
+import numpy as np
 import pyarrow
 import pyarrow.parquet
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from quoth.datasets import files, read_examples
 from quoth.errors import InputError, QuothWarning
@@ -213,3 +218,35 @@ def test_the_size_limit_holds_after_decompression(read, monkeypatch):
     for content in (b" " * 2**21, gzip.compress(b" " * 2**21)):
         with pytest.raises(InputError, match="over the limit of 1 MB"):
             read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        table(answers=("1998.0", "")),
+        table(answers=("['1998']", "[]")),
+        table('id,question,context,answer,"Notes\nof the reviewer"'),
+        table('A 12" record\nid,question,context,answer'),
+        table("id,question,document,text,answer", cell=f"cafe.pdf,{CELL}"),
+        table("id,question,paragraph,text,answer", cell=f"4,{CELL}"),
+        re.sub(r'"\w+":', lambda key: key[0].title(), SQUAD),
+    ],
+)
+def test_what_spreadsheets_and_exports_do_to_a_file_changes_nothing(read, content):
+    assert read(content) == EXPECTED
+
+
+@given(
+    st.lists(st.sampled_from(["Renée", '"Le Phare"', "it closed", "1998"]), min_size=1, max_size=12)
+)
+def test_answers_as_numpy_prints_them_stay_apart(tmp_path_factory, texts):
+    path = tmp_path_factory.mktemp("printed") / "data.csv"
+    starts = [CONTEXT.index(text) for text in texts]
+    with path.open("w", newline="") as file:
+        header = ["question", "context", "answers.text", "answers.answer_start"]
+        csv.writer(file).writerows([header, ["What?", CONTEXT, np.array(texts), np.array(starts)]])
+    assert read_examples(path)[0].answers == tuple(map(Gold, texts, starts, strict=True))
+
+
+def test_an_answer_column_of_spaces_is_not_filled_in(read):
+    assert [example.answers for example in read(table(answers=(" ", "")))] == [None, None]

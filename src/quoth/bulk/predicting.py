@@ -6,7 +6,7 @@ from pathlib import Path
 from quoth.bulk.cluster import Cluster
 from quoth.bulk.journal import Row
 from quoth.bulk.runner import check_target, run
-from quoth.datasets import read_examples
+from quoth.datasets import check_no_data_set, read_examples
 from quoth.datasets.predictions import check_output, write_predictions
 from quoth.errors import warn
 from quoth.records import Options
@@ -16,6 +16,7 @@ def predict(data: Path, out: Path, options: Options, cluster: Cluster | None = N
     """Answer the data set's questions, and write them in the format that `out`'s name calls for."""
     check_output(out)
     check_target(out, [data])
+    check_no_data_set(out)
     examples = read_examples(data)
     failures = []
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from quoth.bulk.cluster import Cluster
 from quoth.bulk.journal import Row
 from quoth.bulk.runner import check_target, run
+from quoth.datasets import check_no_data_set
 from quoth.datasets.questions import read_questions
 from quoth.errors import DocumentError, InputError, warn
 from quoth.records import Options
-from quoth.search.loading import find_files
+from quoth.search.loading import PathLike, find_files
 from quoth.storage import staged
 
 COLUMNS = (
@@ -31,7 +32,7 @@ _TABLE_START = re.compile(
 
 def make_table(
     question_list: Path,
-    paths: Sequence[Path],
+    paths: Sequence[PathLike],
     out: Path,
     options: Options,
     cluster: Cluster | None = None,
@@ -43,6 +44,7 @@ def make_table(
             "spreadsheet) or .jsonl (full results)."
         )
     check_target(out, [question_list])
+    check_no_data_set(out)
     questions = read_questions(question_list)
     files = _documents(paths, question_list, out)
     pairs = [(question, file) for file, question in product(files, questions)]
@@ -71,12 +73,12 @@ def _is_table(path: Path) -> bool:
     return False
 
 
-def _documents(paths: Sequence[Path], question_list: Path, out: Path) -> list[Path]:
+def _documents(paths: Sequence[PathLike], question_list: Path, out: Path) -> list[Path]:
     """The files to ask, less the question list and earlier tables."""
     if not paths:
         raise InputError("There is nothing to read. Name files or folders after the question list.")
     for path in paths:
-        if not path.exists():
+        if not Path(path).exists():
             raise DocumentError(f"{path} does not exist: no such file or folder.")
     files = []
     own = question_list.resolve()

@@ -7,7 +7,7 @@ from quoth.cli.options import DEFAULTS, Reading, open_reader
 from quoth.datasets import read_examples
 from quoth.errors import InputError, collected_warnings
 from quoth.evaluation.calibration import observe
-from quoth.evaluation.precision import RISK, check_precision, promise_precision
+from quoth.evaluation.precision import RISK, check_precision, each_once, promise_precision
 from quoth.models.folder import check_unused, save_copy
 
 
@@ -27,8 +27,8 @@ def run(data: Path, /, *, precision: float, out: Path, reading: Reading = DEFAUL
         raise InputError(
             "Calibrating picks the threshold: leave out --always-answer and --min-confidence."
         )
-    examples = read_examples(data)
-    if all(example.answers is None for example in examples):
+    examples = each_once(read_examples(data))
+    if not examples:
         raise InputError(f"{data} has no labelled questions to calibrate on.")
     with collected_warnings():  # that the model has no calibration yet is no news
         reader = open_reader(reading)

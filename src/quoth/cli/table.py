@@ -9,7 +9,7 @@ from quoth.cli.spreading import Ray, Workers, cluster_of
 def run(
     questions: Path,
     /,
-    *paths: Path,
+    *paths: str,
     out: Path,
     ray: Ray = None,
     workers: Workers = None,

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import zip_longest
 from typing import Any
 
-from quoth.datasets.offsets import place
+from quoth.datasets.offsets import as_written, place
 from quoth.datasets.rows import Row, field_name
 from quoth.datasets.structure import unpack
 from quoth.datasets.values import as_flag, as_offset, as_text
@@ -100,6 +100,8 @@ def _answers(row: Row, context: str) -> tuple[tuple[Gold, ...] | None, list[_Not
         if start is not None:
             start += len(text) - len(text.lstrip())
         gold = place(context, text.strip(), start)
+        if gold.start is None:
+            gold = place(context, as_written(context, gold.text), start)
         golds.append(gold)
         if gold.start is None:
             flaws.append(_Note.UNPLACED)
@@ -120,7 +122,9 @@ def _given_answers(row: Row) -> Iterator[tuple[Any, Any]]:
     for answer, start in zip_longest(answers, starts):
         if not isinstance(answer, dict):
             yield answer, detected.get(answer.lower(), start) if isinstance(answer, str) else start
-        elif "text" in answer:
+            continue
+        answer = {key.lower(): v for key, v in answer.items()}
+        if "text" in answer:
             offsets = _listed(answer.get("answer_start", answer.get("start")))
             texts = answer["text"] if isinstance(answer["text"], list) else [answer["text"]]
             yield from zip_longest(texts, offsets[: len(texts)])

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 
 from quoth.records import Gold
 
 NEAR = 10
 """How many characters off an offset may be and still pick one of several occurrences."""
+
+_NUMBER = re.compile(r"[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?")
 
 # How other tools count a stretch of text: in UTF-16 units, in bytes, before LF became CRLF, and
 # before CRLF became LF.
@@ -16,6 +19,18 @@ _COUNTS: tuple[Callable[[str], int], ...] = (
     lambda text: len(text) - text.count("\r\n"),
     lambda text: len(text) + text.count("\n") - text.count("\r\n"),
 )
+
+
+def as_written(context: str, text: str) -> str:
+    """`text`, unless it is a number that a spreadsheet respelt, as 12 to 12.0 or 2.50 to 2.5."""
+    if "." not in text or not _NUMBER.fullmatch(text):
+        return text
+    spellings = {n for n in _NUMBER.findall(context) if _value(n) == _value(text)}
+    return spellings.pop() if len(spellings) == 1 else text
+
+
+def _value(number: str) -> Decimal:
+    return Decimal(number.replace(",", ""))
 
 
 def place(context: str, text: str, start: int | None) -> Gold:

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,13 +28,15 @@ class Prediction:
     confidence: float | None = None
     start: int | None = None
     end: int | None = None
+    question: str | None = field(default=None, compare=False)
 
 
 def from_row(row: Mapping[str, Any], where: str = "A prediction") -> Prediction:
     """The prediction in a full row, which is `{"id": ..., **Result.to_dict()}`."""
+    question = asked if isinstance(asked := row.get("question"), str) else None
     match row.get("answers"):
         case []:
-            return Prediction("")
+            return Prediction("", question=question)
         case [{"text": text} as best, *_]:
             confidence = best.get("confidence")
             if confidence is not None and not (
@@ -40,7 +44,7 @@ def from_row(row: Mapping[str, Any], where: str = "A prediction") -> Prediction:
             ):
                 raise InputError(f"{where}: the 'confidence' should be a number from 0 to 1.")
             start, end = as_offset(best.get("start")), as_offset(best.get("end"))
-            return Prediction(as_text(text, "text", where), confidence, start, end)
+            return Prediction(as_text(text, "text", where), confidence, start, end, question)
     raise InputError(f"{where}: expected 'answers' to be a list of objects with a 'text'.")
 
 
@@ -90,9 +94,30 @@ def _table_entries(text: str, path: Path) -> Iterator[tuple[str, Prediction]]:
         yield row["Id"].strip(), Prediction(row["Predicted"])
 
 
+def _is_for_another(prediction: Prediction | None, example: Example) -> bool:
+    asked = prediction.question if prediction else None
+    return (
+        asked is not None
+        and asked != example.question
+        and _letters(asked) != _letters(example.question)
+    )
+
+
+def _letters(question: str) -> list[str]:
+    return re.findall(r"\w", unicodedata.normalize("NFKD", question).casefold())
+
+
 def read_predictions_for(examples: Sequence[Example], path: Path) -> dict[str, Prediction]:
     """The predictions in `path` for these examples, with a warning if some are missing."""
     predictions = read_predictions(path)
+    if strays := [e for e in examples if _is_for_another(predictions.get(e.id), e)]:
+        warn(
+            f"{path} answers another question than the data set's under {len(strays):,} ids "
+            f"(first: id {strays[0].id}), and those are left out. If rows were edited or "
+            "renumbered, predict again."
+        )
+        for example in strays:
+            del predictions[example.id]
     missing = [example.id for example in examples if example.id not in predictions]
     if len(missing) == len(examples):
         raise InputError(

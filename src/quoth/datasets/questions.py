@@ -15,12 +15,17 @@ MOST_BYTES = 10_000_000
 _PADDING = " \t\u00a0\ufeff,;"
 _COMMENT = re.compile(r"#(?! ?of )|sep=.?$")
 _MARKER = re.compile(
-    r"([-*+•◦–]\s+(\[[ xX]\]\s+)?|•|\(?Q?\d{1,3}([.)]\s+|[.)](?=[^\W\d])|[:,;\t]\s*(?!\d))|Q:\s*)"
+    r"[-*+•◦–]\s+(\[[ xX]\]\s+)?|•|Q:\s*"
+    r"|([·o§\uf0b7\uf0a7]|\(?([a-z]|[ivx]{2,4}|\d+(\.\d+)+)[.)]?)\t\s*"  # as pasted from Word
+    r"|\(?Q?\d{1,3}([.)]\s+|[.)](?!x\b)(?=[^\W\d])|[:;\t]\s*(?!\d)|,\s*+(?!\d))"
 )
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _RECORD = re.compile(rf"^(?:{_QUOTED.pattern}[ ,;]*$|.*)", re.MULTILINE)
 """A line, or a spreadsheet's cell that runs over several."""
 _TITLE = re.compile(r"[^?]*\bquestions\b[^?]*|question:?", re.IGNORECASE)
+_SEPARATOR = re.compile("[,;\t|]")
+_NEXT_CELL = re.compile(r'[,;]"?[A-Z]')
+"""In a CSV file, this is no comma of a sentence."""
 _MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')
 
 
@@ -29,7 +34,7 @@ def read_questions(path: Path) -> list[str]:
     if (
         path.is_dir()
         or len(data := read_bytes(path)) > MOST_BYTES
-        or data.startswith((b"%PDF-", b"{\\rtf"))
+        or data.startswith((b"%PDF-", b"{\\rtf", b'{"'))
     ):
         raise InputError(
             f"{path} is not a list of questions: plain text of up to {MOST_BYTES // 10**6} MB, "
@@ -56,16 +61,29 @@ def _column_name(heading: str) -> str:
     return heading.strip(' \u00a0"').casefold().removesuffix("s")
 
 
+def _names(line: str) -> list[str]:
+    return [name for cell in _SEPARATOR.split(line) if (name := _column_name(cell))]
+
+
+def _heads_columns(lines: list[str], number: int) -> bool:
+    """Whether a line that lists "question" among other words is a header, and not keywords."""
+    if "?" in lines[number]:
+        return False
+    rows = [bool(_SEPARATOR.search(line)) for line in lines[number + 1 :] if line.strip()]
+    return not any(map(_names, lines[:number])) or 2 * sum(rows) > len(rows)
+
+
 def _entries(text: str, path: Path) -> Iterator[tuple[str, str]]:
     lines = text.splitlines()
-    for number, line in enumerate(lines[:HEADER_WITHIN_LINES]):
-        if "?" in line:
+    opening = [_names(line) for line in lines[:HEADER_WITHIN_LINES]]
+    for number, names in enumerate(opening):
+        if len(names) > 1 and "question" in names and _heads_columns(lines, number):
+            return _column("\n" * number + "\n".join(lines[number:]), path)  # less any title
+    for number, names in enumerate(opening):
+        if "?" in lines[number]:
             break
-        names = [name for cell in re.split("[,;\t|]", line) if (name := _column_name(cell))]
         if names == ["question"]:  # in a single column, a comma is part of its question
             return _listed(lines, number + 1, path)
-        if "question" in names:
-            return _column(text, path)
     filled = [cells for line in lines if (cells := line.strip(_PADDING))]
     has_columns = any(all(re.search(rf"{mark}\S", line) for line in filled) for mark in ",;")
     if path.suffix.lower() == ".csv" and has_columns and not all(map(_MARKER.match, filled)):
@@ -95,7 +113,9 @@ def _listed(lines: list[str], first: int, path: Path) -> Iterator[tuple[str, str
         started = True
         if quoted := _QUOTED.fullmatch(line):
             line = quoted[1].replace('""', '"')
-        elif _MORE_CELLS.search(line):
+        elif _MORE_CELLS.search(line) or (
+            path.suffix.lower() == ".csv" and _NEXT_CELL.search(line)
+        ):
             raise InputError(
                 f"{where} has several columns. Keep only the questions, or add a header row that "
                 "names their column 'question'."

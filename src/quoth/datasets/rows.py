@@ -34,6 +34,8 @@ _FIELDS = {
 }
 _NESTS = ("data", "paragraphs", "qas")
 MAX_DEPTH = 10
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++""")
+_ARRAY = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})(?:\s++|(?=\])))++\]")
 
 
 class Row(NamedTuple):
@@ -58,6 +60,11 @@ def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     # pandas writes a missing value as NaN, which alone differs from itself.
     given = {_lookup(key): value for key, value in ranked if value is not None and value == value}
     fields = {name: value for (_, name), value in given.items() if name}
+    # Beside a `text`, a short `document` or `paragraph` is that text's name or number.
+    text = given.get(_lookup("text"))
+    is_named = not given.keys() & {_lookup("context"), _lookup("passage")}
+    if is_named and isinstance(text, str) and len(str(fields["context"])) < min(len(text), 100):
+        fields["context"] = text
     # Flattened SQuAD has `context`, `text` and `answer_start`: there, `text` is the answer.
     if "answer_start" in fields and {_lookup("context"), _lookup("text")} <= given.keys():
         fields.setdefault("answers", given[_lookup("text")])
@@ -67,6 +74,16 @@ def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 def question_rows(node: Any, where: str) -> Iterator[Row]:
     """The questions under a JSON value: a SQuAD file, an MRQA line, a flat row or a list."""
     return _walk(node, where, (), {})
+
+
+def _nest(node: dict[str, Any]) -> str | None:
+    lists = {key.lower(): key for key, value in node.items() if isinstance(value, list)}
+    return next((lists[name] for name in _NESTS if name in lists), None)
+
+
+def holds_context(node: dict[str, Any]) -> bool:
+    """Whether a row has a context, or rows under it that may."""
+    return "context" in map(field_name, node) or bool(_nest(node))
 
 
 def _walk(node: Any, origin: str, steps: tuple[str, ...], outer: dict[str, Any]) -> Iterator[Row]:
@@ -80,7 +97,7 @@ def _walk(node: Any, origin: str, steps: tuple[str, ...], outer: dict[str, Any])
     if not isinstance(node, dict):
         raise InputError(f"{where}: expected an object with a 'question' and a 'context'.")
     fields = outer | _fields(node.items())
-    if nest := next((key for key in _NESTS if isinstance(node.get(key), list)), None):
+    if nest := _nest(node):
         shared = {name: value for name, value in fields.items() if name in ("title", "context")}
         yield from _walk(node[nest], origin, (*steps, f".{nest}"), shared)
     elif "question" in fields or "header" not in node:  # MRQA opens with a header line
@@ -101,7 +118,8 @@ def table_rows(text: str, path: Path) -> list[Row]:
                 fields[name] = _unpack(fields[name])
         rows.append(Row(where, fields))
     # An empty cell means "unanswerable", but a wholly empty column is yet to be filled in.
-    if all(row.fields.get("answers") == "" for row in rows):
+    cells_given = (row.fields.get("answers") for row in rows)
+    if all(isinstance(cell, str) and not cell.strip() for cell in cells_given):
         for row in rows:
             del row.fields["answers"]
     return rows
@@ -121,6 +139,8 @@ def _unpack(cell: str) -> Any:
         return json.loads(source)
     except ValueError, RecursionError:
         pass
+    if _ARRAY.fullmatch(source):  # Python would join the texts that NumPy prints without commas.
+        source = f"[{', '.join(_ITEM.findall(source))}]"
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(_WithoutNumPy().visit(ast.parse(source, mode="eval")))

@@ -13,6 +13,7 @@ from quoth.errors import InputError
 
 SEPARATORS = ",\t;|"
 HEADER_WITHIN_LINES = 30
+_MOST_HEADER_LINES = 8
 
 
 def read_table(
@@ -24,15 +25,22 @@ def read_table(
     """
     csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole document
     lines = StringIO(text, newline="")
-    for header_line, line in enumerate(islice(lines, HEADER_WITHIN_LINES), 1):
+    opening = list(islice(lines, HEADER_WITHIN_LINES))
+    for first, line in enumerate(opening):
+        # A quoted heading may hold line breaks.
+        record = opening[first : first + (_MOST_HEADER_LINES if line.count('"') % 2 else 1)]
         for separator in SEPARATORS:
-            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            reader = csv.reader(record, delimiter=separator, skipinitialspace=True)
+            header = next(reader)
+            if reader.line_num == _MOST_HEADER_LINES:  # the quotation mark was a stray one
+                continue
             names = [column_name(heading) for heading in header]
             if set(required) <= set(names):
                 # Only where the header is padded too is a space after a separator not content.
                 dialect = {"delimiter": separator, "skipinitialspace": f"{separator} " in line}
                 fewest = 1 + max(map(names.index, required))
-                return _rows(list(lines), header, fewest, dialect, path, header_line)
+                end = first + reader.line_num
+                return _rows([*opening[end:], *lines], header, fewest, dialect, path, end)
     raise InputError(
         f"{path} is neither JSON nor a table with the columns {' and '.join(map(repr, required))}. "
         "If it is a table, give it a header row with those names."

@@ -12,9 +12,10 @@ from math import ceil, log
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from quoth.errors import InputError
+from quoth.errors import InputError, warn
 from quoth.evaluation.calibration import Observation, fit_confidence
 from quoth.models.confidence import Calibration
+from quoth.records import Example
 
 RISK = 0.1
 _STEPS = 200
@@ -72,6 +73,20 @@ def safe_threshold(confidences: ArrayLike, right: ArrayLike, precision: float) -
         else:
             budget = 0.0
     return lowest
+
+
+def each_once(examples: Sequence[Example]) -> list[Example]:
+    """The labelled questions, with the copies of each made one: they are no further evidence."""
+    merged: dict[tuple[str, str], Example] = {}
+    labelled = [example for example in examples if example.answers is not None]
+    for example in labelled:
+        key = " ".join(example.question.casefold().split()), example.context
+        first = merged.get(key, example)
+        answers = dict.fromkeys((*(first.answers or ()), *(example.answers or ())))
+        merged[key] = replace(first, answers=tuple(answers))
+    if copies := len(labelled) - len(merged):
+        warn(f"{copies:,} rows repeat a question on the same text. Each question counts once.")
+    return list(merged.values())
 
 
 def check_precision(precision: float) -> None:

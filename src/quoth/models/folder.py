@@ -92,6 +92,8 @@ def check_unused(out: Path) -> None:
     """Refuse to put a model where something already is."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise ModelError(f"{out} already exists. Name a new folder, or remove this one.")
+    if file := next((parent for parent in out.parents if parent.is_file()), None):
+        raise ModelError(f"{out} cannot be made, because {file} is a file.")
 
 
 def save_copy(files: ModelFiles, out: Path) -> None:

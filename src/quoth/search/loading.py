@@ -36,17 +36,20 @@ def _entry(path: Path, cache: ParseCache) -> Entry:
 def find_files(paths: Iterable[PathLike]) -> dict[Path, bool]:
     """Each file at or under `paths` once, and whether it was named itself."""
     files: dict[Path, bool] = {}
+    spellings: dict[Path, Path] = {}
     for given in paths:
         if given == "":  # as from an unset variable; Path would make it the working folder
             raise InputError("A path is empty. Name a file or a folder.")
         path = Path(given)
-        if not path.is_dir():
-            files[path] = True
-            continue
-        found = list(walk(path))
+        named = not path.is_dir()
+        found = [path] if named else list(walk(path))
         if not found:
             raise DocumentError(f"The folder {path} has no files to read.")
-        files |= {file: files.get(file, False) for file in found}
+        folder = path.parent if named else path
+        real = Path(os.path.realpath(folder))
+        for file in found:
+            first = spellings.setdefault(real.joinpath(*file.parts[len(folder.parts) :]), file)
+            files[first] = named or files.get(first, False)
     return files
 
 
