@@ -1,8 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quoth.documents import parse_text
+from quoth.documents import parse_text, read_file
 from tests.documents.checks import check_blocks, outline, texts, uncovered
 
 LICENCE = """\
@@ -158,3 +161,9 @@ def test_blocks_cover_every_word(text):
     document = parse_text(text)
     check_blocks(document)
     assert not any(map(str.isalnum, uncovered(document)))
+
+
+def test_a_title_heads_the_sections_under_it_as_in_markdown():
+    lease = Path(__file__).parents[2] / "examples/studio-lease.md"
+    plain = parse_text(re.sub(r"(?m)^#+ ", "", lease.read_text(encoding="utf-8")))
+    assert outline(plain) == outline(read_file(lease))

@@ -25,6 +25,8 @@ def parse_text(text: str, source: str = "text") -> Document:
     blocks = _blocks(text, chunks, underlines)
     blocks = _set_levels(text, mark_contents(text, blocks), underlines)
     title = _title(text, blocks)
+    if title and title == text[blocks[0].start : blocks[0].end]:
+        blocks = _under_title(blocks)
     blocks += [block_of([line], Kind.RUNNING) for line in lines if line.start in running]
     return Document(source, text, tuple(sorted(blocks)), title)
 
@@ -78,6 +80,14 @@ def _set_levels(text: str, blocks: list[Block], underlines: Underlines) -> list[
     for at, level in zip(headings, cues.nest(ranks), strict=True):
         blocks[at] = blocks[at]._replace(level=level)
     return blocks
+
+
+def _under_title(blocks: list[Block]) -> list[Block]:
+    """A line that opens a text with sections heads them all, as it would in any other format."""
+    if blocks[0].kind is not Kind.PARAGRAPH or not any(block.level for block in blocks):
+        return blocks
+    lowered = (block._replace(level=block.level and block.level + 1) for block in blocks[1:])
+    return [blocks[0]._replace(kind=Kind.HEADING, level=1), *lowered]
 
 
 def _title(text: str, blocks: list[Block]) -> str | None:
