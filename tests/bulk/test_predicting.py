@@ -91,9 +91,25 @@ def test_the_model_is_an_input_too(tmp_path, tiny_model, predict, capsys):
     assert "is an input" in capsys.readouterr().err
 
 
-def test_another_data_set_is_never_overwritten(tmp_path, predict, capsys):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"question": "Who?", "text": "Al."}'),
+        ("a.json", '{"data": [{"paragraphs": [{"context": "Al.", "qas": [{"question": "Wh'),
+        ("a.csv", "question,context\nWho?,Al, not Bo."),
+    ],
+)
+def test_another_data_set_is_never_overwritten(tmp_path, predict, capsys, name, content):
     write_data(tmp_path / "data.jsonl", 1)
-    rows = write_data(tmp_path / "labels.jsonl", 2)
-    assert main([*predict, "--out", str(tmp_path / "labels.jsonl")]) == 2
+    (tmp_path / name).write_text(content)
+    assert main([*predict, "--out", str(tmp_path / name)]) == 2
     assert "is a data set" in capsys.readouterr().err
-    assert read_rows(tmp_path / "labels.jsonl") == rows
+    assert (tmp_path / name).read_text() == content
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv"])
+def test_earlier_predictions_are_replaced(tmp_path, predict, name):
+    for count in (1, 2):
+        write_data(tmp_path / "data.jsonl", count)
+        assert main([*predict, "--out", str(tmp_path / name)]) == 0
+    assert len(read_predictions(tmp_path / name)) == 2

@@ -87,6 +87,12 @@ def test_what_is_not_a_list_is_refused(tmp_path, content, message):
         read(tmp_path, content, "questions.csv")
 
 
-def test_keywords_that_include_the_word_question_are_no_header(tmp_path):
-    keywords = ["rent", "question, complaint contact", "deposit"]
+@pytest.mark.parametrize("first", ["rent", A])
+@pytest.mark.parametrize("last", ["deposit", B])
+def test_keywords_that_include_the_word_question_are_no_header(tmp_path, first, last):
+    keywords = [first, "contact for comments, questions, complaints", last]
     assert read(tmp_path, "\n".join(keywords)) == (keywords, [])
+
+
+def test_under_a_single_heading_a_comma_is_part_of_the_question(tmp_path):
+    assert read(tmp_path, "question\nWho is Hart,Zoe?", "q.csv") == (["Who is Hart,Zoe?"], [])

@@ -250,3 +250,8 @@ def test_answers_as_numpy_prints_them_stay_apart(tmp_path_factory, texts):
 
 def test_an_answer_column_of_spaces_is_not_filled_in(read):
     assert [example.answers for example in read(table(answers=(" ", "")))] == [None, None]
+
+
+def test_other_fields_do_not_displace_the_context(read):
+    row = {"question": "When?", "paragraph": "It ends in May.", "text": "A longer note about it"}
+    assert read(lines(row | {"Paragraphs": ["a", "b"]}))[0].context == "It ends in May."

@@ -1,11 +1,10 @@
-import re
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quoth.documents import limits, parse_bytes
 from quoth.errors import DocumentError
+from quoth.search.loading import as_library
 from tests.documents.checks import check_blocks, labelled_rows, outline
 
 
@@ -112,8 +111,8 @@ def test_no_word_is_lost_or_repeated(pieces):
     assert document.text.count("w") == pieces.count("w")
 
 
-@given(st.lists(st.lists(st.booleans(), min_size=4, max_size=4), max_size=4), st.booleans())
-def test_cells_stay_under_their_headings_beside_empty_or_merged_ones(filled, merged):
+@given(st.lists(st.lists(st.booleans(), min_size=4, max_size=4), max_size=4))
+def test_cells_stay_under_their_headings_beside_empty_ones(filled):
     names = ["", "Floor", "Rent", "Deposit"]
     rows = [
         {n: f"{n}{at}" for n, f in zip(names, row, strict=True) if f}
@@ -121,12 +120,24 @@ def test_cells_stay_under_their_headings_beside_empty_or_merged_ones(filled, mer
     ]
     rows = [row for row in rows if len(row) > 1]
     markup = "<table><tr>" + "".join(f"<th>{name}" for name in names)
-    for row in rows:
-        cells = "".join(f"<td>{row.get(name, '')}</td>" for name in names)
-        markup += "<tr>" + (
-            re.sub(r"<td>(\w+</td>)<td></td>", r"<td colspan=2>\1", cells) if merged else cells
-        )
+    markup += "".join("<tr>" + "".join(f"<td>{row.get(n, '')}" for n in names) for row in rows)
     assert labelled_rows(page(markup)) == rows
+
+
+def test_a_merged_cell_is_under_each_heading_that_it_spans():
+    document = page("""<table><tr><th rowspan=2>Quay<th colspan=2>2025<th>2026
+        <tr><th>Boats<th>Fare<th>Fare
+        <tr><td>North<td colspan=2>shut<td>£3<tr><td colspan=3>Total<td>£9</table>""")
+    assert labelled_rows(document) == [
+        {"Quay": "North", "2025 Boats": "shut", "2025 Fare": "shut", "2026 Fare": "£3"},
+        {"Quay": "Total", "2026 Fare": "£9"},
+    ]
+
+
+def test_labels_and_values_are_read_as_such_and_not_under_the_table_before():
+    document = page("""<table><tr><th>Item<th>Count<th>Sum<tr><td>Rope<td>2<td>£8</table>
+        <table><tr><td>VAT<td>£2<tr><td>Total<td>£10</table>""")
+    assert as_library(document).view(0).text.endswith("Sum: £8. VAT: £2. Total: £10")
 
 
 @pytest.mark.parametrize(
@@ -138,6 +149,8 @@ def test_cells_stay_under_their_headings_beside_empty_or_merged_ones(filled, mer
             "£500¹, 2^k, 101₂",
         ),
         ("1<sup>st</sup>, H<sub>2</sub>O, 1990<sup>[4]</sup>", "1st, H2O, 1990[4]"),
+        ('£9<b style="text-decoration: line-through">9</b>', "£9"),
+        ("<ol type=a><li>x<li>y</ol><ol type=I><li value=4>x<li>y</ol>", "a. x\nb. y\nIV. x\nV. y"),
         ("It is <del>£900</del><s>£800</s><ins>£750</ins>.", "It is £750."),
         ('<html xmlns="x"><head><script src="a.js"/><title/></head><p>Open.</p>', "Open."),
     ],

@@ -262,3 +262,41 @@ def test_a_field_in_a_running_header_is_read_once():
     field = "Invoice number: INV-20417"
     document = drawn(*(with_margins(field, f"Page {n}") for n in (1, 2)))
     assert texts(document, "running") == ["Page 1", field, "Page 2"]
+
+
+def test_a_field_in_a_footer_cuts_no_sentence():
+    footer = (72, 40, "Company number: 417")
+    ends = "The ferry leaves the north quay at nine and the spare key is kept by"
+    document = drawn(
+        [*column(72, 700, PROSE * 6, 80), (72, 112, PROSE), (72, 100, ends), footer],
+        [(72, 760, "the purser."), *column(72, 748, PROSE * 6, 80), footer],
+    )
+    assert outline(document)[0] == ("paragraph", footer[2])
+    assert f"{ends}\nthe purser." in document.text
+
+
+def test_turned_text_has_no_false_superscripts():
+    canvas = Canvas(data := io.BytesIO())
+    canvas.rotate(90)
+    canvas.drawString(72, -100, "It starts on 2025-03-01.")
+    canvas.save()
+    assert parse_bytes(data.getvalue(), "a.pdf").text == "It starts on 2025-03-01."
+
+
+BOLD = ("Helvetica-Bold", 10)
+
+
+def test_headings_centred_over_their_columns_name_them():
+    head = [(x, 700, name, *BOLD) for x, name in [(120, "Plan"), (270, "Seats"), (420, "Price")]]
+    row = [(72, 684, "Pro"), (222, 684, "10"), (372, 684, "15")]
+    assert labelled_rows(drawn(head + row)) == [{"Plan": "Pro", "Seats": "10", "Price": "15"}]
+
+
+def test_a_forms_first_row_is_no_header():
+    rows = [("Name", "Ada Byron", "Team", "Sales"), ("From", "3 May", "To", "17 May")]
+    cells = [
+        (72 + 110 * across, 700 - 16 * down, text, *(() if across % 2 else BOLD))
+        for down, row in enumerate(rows)
+        for across, text in enumerate(row)
+    ]
+    assert [role for role, _ in outline(drawn(cells))] == ["table_row"] * 2

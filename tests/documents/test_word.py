@@ -124,11 +124,15 @@ UP = '<vertAlign val="superscript"/>'
             "2 1/(n+3)",
         ),
         (f"<sSup><e>{run(2)}</e><sup>{run(8)}</sup></sSup><d><e>{run(4)}</e></d>", "2⁸(4)"),
-        (f"<rad><deg/><e>{run(2)}</e></rad>", "√2"),
+        (f"<rad><deg/><e>{run(2)}</e></rad><rad><deg>{run(3)}</deg><e>{run(8)}</e></rad>", "√2³√8"),
+        (f"<sSup><e>{run('x')}</e><sup>{run('n+1')}</sup></sSup>", "x^(n+1)"),
+        (f'<nary><naryPr><chr val="∑"/></naryPr><sub/><sup/><e>{run("x")}</e></nary>', "∑x"),
+        (run(10) + set_as('<rStyle val="Up"/>', 6), "10⁶"),
     ],
 )
 def test_the_text_says_what_word_shows(runs, text):
-    assert parse_bytes(package(f"<p>{runs}</p>"), "a.docx").text == text
+    styles = f'<style styleId="Up"><rPr>{UP}</rPr></style>'
+    assert parse_bytes(package(f"<p>{runs}</p>", styles=styles), "a.docx").text == text
 
 
 def test_cells_stay_under_their_headings_beside_empty_or_merged_ones():
@@ -149,3 +153,23 @@ def test_cells_stay_under_their_headings_beside_empty_or_merged_ones():
         {"Unit": "Shed", "Deposit": "£3"},
         {"Unit": "Shop", "Rent": "£4"},
     ]
+
+
+def table_of(*rows):
+    """A cell is its text, in bold if it is in capitals, and spans a column more for each "+"."""
+
+    def cell(text):
+        words = set_as("<b/>" * text.isupper(), text.rstrip("+"))
+        return f'<tc><tcPr><gridSpan val="{1 + text.count("+")}"/></tcPr><p>{words}</p></tc>'
+
+    body = "".join(f"<tr>{''.join(map(cell, row.split()))}</tr>" for row in rows)
+    return parse_bytes(package(f"<tbl>{body}</tbl>"), "a.docx")
+
+
+def test_a_title_and_two_rows_of_headings_name_the_columns():
+    document = table_of("FARES++", "QUAY Y1+", "QUAY Adult Child", "North 4 2")
+    assert labelled_rows(document) == [{"QUAY": "North", "Y1 Adult": "4", "Y1 Child": "2"}]
+
+
+def test_a_forms_first_row_is_no_header():
+    assert labelled_rows(table_of("NAME Ada TEAM Sales", "FROM May TO June")) == []

@@ -1,17 +1,22 @@
 """Data sets of questions, and files of predictions for them."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from quoth.datasets import label_log
 from quoth.datasets.examples import to_examples
 from quoth.datasets.files import is_json, json_values, parquet_rows, read_bytes
-from quoth.datasets.rows import Row, holds_context, question_rows, table_rows
+from quoth.datasets.rows import Row, field_name, holds_context, question_rows, table_rows
+from quoth.datasets.tables import read_table
 from quoth.documents.decoding import decode
-from quoth.errors import InputError, collected_warnings
+from quoth.errors import InputError
 from quoth.records import Example
 
 __all__ = ["check_no_data_set", "read_examples"]
+
+_KEY = re.compile(r'"([\w .]{1,40})"\s*:')
 
 
 def read_examples(path: Path) -> list[Example]:
@@ -24,13 +29,23 @@ def read_examples(path: Path) -> list[Example]:
 
 def check_no_data_set(out: Path) -> None:
     """Refuse an output that would replace a data set or labels."""
-    try:
-        with collected_warnings():
-            first = next(_rows(out), None) if out.is_file() else None
-    except InputError:
-        return
-    if first and {"question", "context"} <= first.fields.keys():
+    if out.is_file() and _is_data_set(out):
         raise InputError(f"{out} is a data set, and would be overwritten. Name another file.")
+
+
+def _is_data_set(path: Path) -> bool:
+    """By its header or its keys, so that one with a faulty row still counts."""
+    needed = ("question", "context")
+    with suppress(InputError):
+        text = decode(read_bytes(path), str(path))
+        if not is_json(text, path):
+            read_table(text, path, field_name, needed)  # which raises if there is no such header
+            return True
+        keys = {key[1].lower() for key in _KEY.finditer(text)}
+        if "passages_read" in keys:  # results, whose answers have a "text"
+            keys.discard("text")
+        return set(needed) <= set(map(field_name, keys))
+    return False
 
 
 def _is_triviaqa(value: object) -> bool:

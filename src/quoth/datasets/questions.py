@@ -24,7 +24,7 @@ _RECORD = re.compile(rf"^(?:{_QUOTED.pattern}[ ,;]*$|.*)", re.MULTILINE)
 """A line, or a spreadsheet's cell that runs over several."""
 _TITLE = re.compile(r"[^?]*\bquestions\b[^?]*|question:?", re.IGNORECASE)
 _SEPARATOR = re.compile("[,;\t|]")
-_NEXT_CELL = re.compile(r'[,;]"?[A-Z]')
+_NEXT_CELL = re.compile(r'[,;]"?[A-Z][a-z]')
 """In a CSV file, this is no comma of a sentence."""
 _MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')
 
@@ -65,19 +65,22 @@ def _names(line: str) -> list[str]:
     return [name for cell in _SEPARATOR.split(line) if (name := _column_name(cell))]
 
 
-def _heads_columns(lines: list[str], number: int) -> bool:
+def _heads_columns(lines: list[str], number: int, path: Path) -> bool:
     """Whether a line that lists "question" among other words is a header, and not keywords."""
-    if "?" in lines[number]:
+    above = [line for line in lines[:number] if _names(line)]
+    # A spreadsheet pads a title with separators, even one that is a question.
+    if "?" in lines[number] or any(line.rstrip(' "').endswith("?") for line in above):
         return False
+    is_typed = ", " in lines[number] and path.suffix.lower() != ".csv"
     rows = [bool(_SEPARATOR.search(line)) for line in lines[number + 1 :] if line.strip()]
-    return not any(map(_names, lines[:number])) or 2 * sum(rows) > len(rows)
+    return not above or (not is_typed and 2 * sum(rows) > len(rows))
 
 
 def _entries(text: str, path: Path) -> Iterator[tuple[str, str]]:
     lines = text.splitlines()
     opening = [_names(line) for line in lines[:HEADER_WITHIN_LINES]]
     for number, names in enumerate(opening):
-        if len(names) > 1 and "question" in names and _heads_columns(lines, number):
+        if len(names) > 1 and "question" in names and _heads_columns(lines, number, path):
             return _column("\n" * number + "\n".join(lines[number:]), path)  # less any title
     for number, names in enumerate(opening):
         if "?" in lines[number]:
@@ -98,6 +101,7 @@ def _column(text: str, path: Path) -> Iterator[tuple[str, str]]:
 
 def _listed(lines: list[str], first: int, path: Path) -> Iterator[tuple[str, str]]:
     started = bool(first)
+    may_have_cells = not first and path.suffix.lower() == ".csv"
     number = first + 1
     for record in _RECORD.finditer("\n".join(lines[first:])):
         where, line = f"{path}, line {number}", record[0].strip(_PADDING)
@@ -113,9 +117,7 @@ def _listed(lines: list[str], first: int, path: Path) -> Iterator[tuple[str, str
         started = True
         if quoted := _QUOTED.fullmatch(line):
             line = quoted[1].replace('""', '"')
-        elif _MORE_CELLS.search(line) or (
-            path.suffix.lower() == ".csv" and _NEXT_CELL.search(line)
-        ):
+        elif _MORE_CELLS.search(line) or (may_have_cells and _NEXT_CELL.search(line)):
             raise InputError(
                 f"{where} has several columns. Keep only the questions, or add a header row that "
                 "names their column 'question'."

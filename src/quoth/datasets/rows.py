@@ -34,6 +34,8 @@ _FIELDS = {
 }
 _NESTS = ("data", "paragraphs", "qas")
 MAX_DEPTH = 10
+_NAME = re.compile(r".{0,98}[\w)]|")
+"""Short, and no sentence."""
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++""")
 _ARRAY = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})(?:\s++|(?=\])))++\]")
 
@@ -62,9 +64,10 @@ def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     fields = {name: value for (_, name), value in given.items() if name}
     # Beside a `text`, a short `document` or `paragraph` is that text's name or number.
     text = given.get(_lookup("text"))
-    is_named = not given.keys() & {_lookup("context"), _lookup("passage")}
-    if is_named and isinstance(text, str) and len(str(fields["context"])) < min(len(text), 100):
-        fields["context"] = text
+    if isinstance(text, str) and not given.keys() & {_lookup("context"), _lookup("passage")}:
+        name = str(fields["context"])
+        if len(name) < len(text) and _NAME.fullmatch(name):
+            fields["context"] = text
     # Flattened SQuAD has `context`, `text` and `answer_start`: there, `text` is the answer.
     if "answer_start" in fields and {_lookup("context"), _lookup("text")} <= given.keys():
         fields.setdefault("answers", given[_lookup("text")])
@@ -77,7 +80,11 @@ def question_rows(node: Any, where: str) -> Iterator[Row]:
 
 
 def _nest(node: dict[str, Any]) -> str | None:
-    lists = {key.lower(): key for key, value in node.items() if isinstance(value, list)}
+    lists = {
+        key.lower(): key
+        for key, value in node.items()
+        if isinstance(value, list) and not (value and isinstance(value[0], str))
+    }
     return next((lists[name] for name in _NESTS if name in lists), None)
 
 

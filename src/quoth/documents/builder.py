@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quoth.documents import cues
-from quoth.documents.grid import Cell, in_columns
+from quoth.documents.grid import Cell, spread_out
 from quoth.records import Block, Document, Kind
 
 _ROWS = (Kind.TABLE_HEADER, Kind.TABLE_ROW)
@@ -19,6 +19,7 @@ class Builder:
         self._pieces: list[str] = []
         self._length = 0
         self._tagged_level = 0
+        self._in_table = False
 
     def add(self, text: str, kind: Kind = Kind.PARAGRAPH, level: int = 0) -> None:
         """Append a block, unless it is blank."""
@@ -29,10 +30,11 @@ class Builder:
             kind, level = Kind.PARAGRAPH, 0
         if self.blocks:
             last = self.blocks[-1].kind
-            together = (last in _ROWS and kind is Kind.TABLE_ROW) or (
+            together = (self._in_table and kind in _ROWS) or (
                 last is kind and kind in (Kind.LIST_ITEM, Kind.CONTENTS)
             )
             self._write("\n" if together else "\n\n")
+        self._in_table = kind in _ROWS
         self._tagged_level = level or self._tagged_level
         self.blocks.append(Block(self._length, self._length + len(text), kind, level))
         self._write(text)
@@ -54,14 +56,19 @@ class Builder:
         texts = zip(self.blocks, self._pieces[::2], strict=True)
         return next((text for block, text in texts if block.kind is kind), None)
 
+    def start_table(self) -> None:
+        """Set the next row apart from any table just before it."""
+        self._in_table = False
+
     def add_table(self, rows: Sequence[tuple[Sequence[Cell], bool]]) -> None:
         """Append a line for each row, which is its cells and whether it is a header.
 
         Empty and merged cells keep their place, except at the end.
         """
         columns = max((cells for cells, _ in rows), key=len, default=())
+        self.start_table()
         for cells, is_header in rows:
-            texts = [" ".join(cell.text.split()) for cell in in_columns(cells, columns)]
+            texts = [" ".join(text.split()) for text in spread_out(cells, columns)]
             while texts and not texts[-1]:
                 texts.pop()
             self.add(" | ".join(texts), Kind.TABLE_HEADER if is_header else Kind.TABLE_ROW)

@@ -84,6 +84,10 @@ def _parse_textual(data: bytes, source: str, suffix: str) -> Document:
     from quoth.documents.decoding import decode
 
     limits.check_size(len(data), limits.TEXT_BYTES, f"The text of {source}")
+    if suffix == ".eml":
+        from quoth.documents.mail import parse_mail
+
+        return parse_mail(data, source)
     # Enough to see ASCII markup in any encoding: UTF-16 and UTF-32 only add NULs and a mark.
     start = data[:4096].decode("ascii", "ignore").replace("\0", "")
     if suffix in _HTML or (suffix not in {".txt", *_MARKDOWN} and _HTML_START.match(start)):

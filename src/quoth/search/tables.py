@@ -1,5 +1,7 @@
 """The cells of a table row, and the cell that a question asks for by its column's name."""
 
+from itertools import takewhile
+
 import regex
 
 from quoth.records import Block, Document, Kind
@@ -7,7 +9,7 @@ from quoth.search.passages import UNREAD, block_at
 from quoth.search.terms import key_terms
 
 _CELL = regex.compile(r"(?:\\\||[^|])*+")
-_MOST_ROWS = 5000
+_MOST_ROWS, _MOST_HEADERS = 5000, 3
 
 
 def _is_boxed(text: str, block: Block) -> bool:
@@ -26,29 +28,46 @@ def _cells(text: str, block: Block, boxed: bool) -> list[tuple[int, int]]:
     return cells
 
 
-def _header(document: Document, row: int) -> Block | None:
+def _headers(document: Document, row: int) -> tuple[list[Block], bool]:
+    """The header rows over a row, lowest first, and whether they are in one piece with it."""
+    blocks, joined = document.blocks, True
     for index in range(row - 1, max(row - _MOST_ROWS, -1), -1):
-        block = document.blocks[index]
-        if block.kind == Kind.TABLE_HEADER:
-            return block
-        if block.kind not in (Kind.TABLE_ROW, *UNREAD):
+        block = blocks[index]
+        if block.kind not in (Kind.TABLE_ROW, Kind.TABLE_HEADER, *UNREAD):
             break
-    return None
+        if joined and document.text.startswith("\n\n", block.end):
+            joined = False
+        if block.kind == Kind.TABLE_HEADER:
+            over = reversed(blocks[max(index - _MOST_HEADERS + 1, 0) : index + 1])
+            return list(takewhile(lambda each: each.kind == Kind.TABLE_HEADER, over)), joined
+    return [], False
 
 
 def named_cells(document: Document, index: int) -> list[tuple[int, int, str]]:
     """A block's cells as (start, end, column name), if it is a row that lines up with a header.
 
-    A row may stop short of the last columns, which are then empty.
+    A row may stop short of the last columns, which are then empty. After a break, such as a new
+    page, it must have them all, or it is taken for a row of another table.
     """
     text, row = document.text, document.blocks[index]
-    if row.kind != Kind.TABLE_ROW or not (header := _header(document, index)):
+    headers, joined = _headers(document, index) if row.kind == Kind.TABLE_ROW else ([], False)
+    if not headers:
         return []
-    boxed = _is_boxed(text, header)
-    cells, names = _cells(text, row, boxed), _cells(text, header, boxed)
-    if not min(2, len(names)) <= len(cells) <= len(names):
+    boxed = _is_boxed(text, headers[0])
+    cells = _cells(text, row, boxed)
+    tiers = [[text[a:b].strip()[:60] for a, b in _cells(text, each, boxed)] for each in headers]
+    width = len(tiers[0])
+    if not (min(2, width) if joined else width) <= len(cells) <= width:
         return []
-    return [(*cell, text[a:b].strip()[:60]) for cell, (a, b) in zip(cells, names, strict=False)]
+    columns = zip(*(tier for tier in reversed(tiers) if len(tier) == width), strict=True)
+    names = (" ".join(dict.fromkeys(filter(None, column))) for column in columns)
+    return [(*cell, name) for cell, name in zip(cells, names, strict=False)]
+
+
+def label_and_value(text: str, block: Block) -> list[tuple[int, int]]:
+    """The cells of a row that has just two, or else nothing."""
+    cells = _cells(text, block, boxed=False) if block.kind == Kind.TABLE_ROW else []
+    return cells if len(cells) == 2 else []
 
 
 def asked_cell(document: Document, offset: int, asked: list[int]) -> tuple[int, int] | None:

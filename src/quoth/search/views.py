@@ -6,7 +6,7 @@ import regex
 
 from quoth.records import Block, Document, Kind
 from quoth.search.passages import UNREAD, Passage, block_at, headings_above
-from quoth.search.tables import named_cells
+from quoth.search.tables import label_and_value, named_cells
 from quoth.spans.view import Piece, View, make_view
 
 _SECTION_NUMBER = regex.compile(
@@ -40,6 +40,9 @@ def _pieces(document: Document, index: int, passage: Passage) -> Iterator[Piece]
     if cells := named_cells(document, index):
         for column, (start, end, name) in enumerate(cells):
             yield Piece(start, end, label=name, joint=", " if column else ". ")
+        return
+    if pair := label_and_value(text, block):
+        yield from (Piece(*pair[0]), Piece(*pair[1], joint=": "))
         return
     if block.kind == Kind.MARKUP:
         yield from _between_tags(text, block, passage)

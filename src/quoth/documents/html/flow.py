@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from quoth.documents.builder import Builder
 from quoth.documents.grid import Cell
 from quoth.documents.html.navigation import is_contents, is_unread
+from quoth.documents.numerals import spell
 from quoth.documents.superscripts import scripted
 from quoth.records import Kind
 
@@ -33,8 +34,8 @@ class Flow:
         self._marker = ""
         self._kind, self._level = Kind.PARAGRAPH, 0
         self._in_contents = False
-        self._counters: list[int | None] = []
-        """For each open list, the next item's number, or None for bullets."""
+        self._counters: list[tuple[int, str | None]] = []
+        """For each open list, the next item's number, and its style or None for bullets."""
         self._special: dict[str, Callable[[LexborNode], _Steps]] = {
             **dict.fromkeys(_HEADINGS, self._heading),
             **dict.fromkeys(("ul", "ol", "menu"), self._list),
@@ -142,17 +143,19 @@ class Flow:
             yield self._children(node)
 
     def _list(self, node: LexborNode) -> _Steps:
-        self._counters.append(_number(node, "start") if node.tag == "ol" else None)
+        style = node.attributes.get("type") or "1" if node.tag == "ol" else None
+        self._counters.append((_number(node, "start"), style))
         with self._block(Kind.PARAGRAPH):
             yield self._children(node)
         self._counters.pop()
 
     def _item(self, node: LexborNode) -> _Steps:
-        number = self._counters[-1] if self._counters else None
-        if number is not None:
-            self._counters[-1] = number + 1
+        number, style = self._counters[-1] if self._counters else (1, None)
+        if style:
+            number = _number(node, "value", number)
+            self._counters[-1] = number + 1, style
         with self._block(Kind.LIST_ITEM):
-            self._marker = "• " if number is None else f"{number}. "
+            self._marker = f"{spell(number, style)}. " if style else "• "
             yield self._children(node)
         self._marker = ""
 
@@ -230,6 +233,6 @@ def _sibling(node: LexborNode, *, forwards: bool) -> str | None:
     return other.tag if other and other.tag in ("dt", "dd") else None
 
 
-def _number(node: LexborNode, attribute: str) -> int:
+def _number(node: LexborNode, attribute: str, default: int = 1) -> int:
     value = (node.attributes.get(attribute) or "").strip()
-    return int(value) if value.isdecimal() and len(value) < 9 else 1
+    return int(value) if value.isdecimal() and len(value) < 9 else default

@@ -9,7 +9,9 @@ _UNSEEN_TAGS = frozenset(
     | {"del", "s", "strike"}  # struck out
 )
 _ROLES = frozenset({"navigation", "search", "menu", "menubar"})
-_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE
+)
 # The names that Sphinx, DocBook, Texinfo and MediaWiki use.
 _NAVIGATION = re.compile(
     r"(?<![\w-])(?:nav(?:header|footer|-panel)|sphinxsidebar|headerlink|copiable-anchor"

@@ -1,7 +1,9 @@
 """PDF: lines from PDFium, put in reading order, then grouped into blocks by their look."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from quoth.documents import cues
 from quoth.documents.builder import Builder
@@ -34,7 +36,9 @@ def parse_pdf(data: bytes, source: str) -> Document:
 
     builder = Builder()
     starts: list[int] = []
-    for group in groups:
+    for group in _with_fields(groups):
+        if group.lines[0].opens_table:
+            builder.start_table()
         texts = [line.text_as(group.kind) for line in group.lines]
         builder.add(
             (" " if group.kind is Kind.HEADING else "\n").join(texts), group.kind, group.level
@@ -46,6 +50,27 @@ def parse_pdf(data: bytes, source: str) -> Document:
     document = builder.document(source, _title(pdf.title, groups))
     starts += [len(document.text)] * (len(pages) - len(starts))
     return replace(document, page_starts=tuple(starts), page_labels=pdf.labels)
+
+
+def _with_fields(groups: list[Group]) -> Iterator[Group]:
+    """A running field, such as an invoice's number, may be stated nowhere else. It is read once.
+
+    It goes to the top of a page, where it cuts no sentence, unless it would cut a table.
+    """
+    seen: set[str] = set()
+    for number, run in groupby(groups, key=lambda group: group.lines[0].page):
+        page, rest = list(run), []
+        first = next((group.kind for group in page if group.kind is not Kind.RUNNING), None)
+        for group in page:
+            is_new = (
+                group.kind is Kind.RUNNING and group.lines[0].is_field and group.text not in seen
+            )
+            if is_new and not (number and first is Kind.TABLE_ROW):
+                seen.add(group.text)
+                yield Group(group.lines, Kind.PARAGRAPH)
+            else:
+                rest.append(group)
+        yield from rest
 
 
 def _title(declared: str, groups: list[Group]) -> str | None:

@@ -129,6 +129,9 @@ class _PageReader:
         start, y = number.start(), self._baseline(number.start())
         if self._baseline(number.end() - 1) <= y and self._baseline(number.end(1) - 1) <= y:
             return number[0]
+        pdfium.FPDFText_GetMatrix(self._handle, self._index(start), self._matrix)
+        if abs(self._matrix.b) > 0.01 * self._matrix.a:  # turned text rises of itself
+            return number[0]
         height = self._height(start)
         return "".join(
             character.translate(RAISED)
@@ -178,20 +181,24 @@ class _PageReader:
             bold = ends[0][0] and (bold or fixed) and any(ends[1])
             fixed = fixed and ends[0][1] and ends[1][1]
         size = round(size * 2) / 2 or 10.0
-        return Line(self._cells(start, end, size, fixed), self._number, y, size, bold, fixed)
+        cells = self._cells(start, end, size, fixed)
+        heavy = [self._font(self._letter(at, end))[0] for at in cells] if len(cells) == 4 else []
+        is_field = heavy == [True, False, True, False]
+        return Line([*cells.values()], self._number, y, size, bold, fixed, is_field=is_field)
 
-    def _cells(self, start: int, end: int, size: float, fixed: bool) -> list[Cell]:
+    def _cells(self, start: int, end: int, size: float, fixed: bool) -> dict[int, Cell]:
+        """A line's cells, by the offset at which each starts."""
         left, right = self._extent(start)[0], self._extent(end - 1)[1]
-        cells = []
+        cells = {}
         is_sparse = right - left > (0.62 if fixed else _SPARSE) * size * (end - start)
         if is_sparse and not LEADER.search(self._text, max(start, end - 20), end):
             for space in _SPACES.finditer(self._text, start, end):
                 before, after = self._extent(space.start() - 1)[1], self._extent(space.end())[0]
                 if after - before > _CELL_GAP * size:
-                    cells.append(Cell(self._words(start, space.start(), size), left, before))
+                    cells[start] = Cell(self._words(start, space.start(), size), left, before)
                     start, left = space.end(), after
-        cells.append(Cell(self._words(start, end, size), left, right))
-        return [cell for cell in cells if cell.text]
+        cells[start] = Cell(self._words(start, end, size), left, right)
+        return {at: cell for at, cell in cells.items() if cell.text}
 
     def _words(self, start: int, end: int, size: float) -> str:
         words = self._respaced(start, end, size) if self._hides_spaces else self._text[start:end]

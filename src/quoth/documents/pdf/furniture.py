@@ -55,11 +55,9 @@ def mark_running(pages: list[list[Line]], labels: tuple[str, ...]) -> None:
             if regular >= max(4, len(pages) / 3, 0.7 * len(row)) and not body[height]:
                 # The rest name chapters and sections that last a page.
                 running += [line for line in row if not line.text.endswith(".")]
-        # A field, such as an invoice's number, may be stated nowhere else. It is read once.
-        fields = {line.text: id(line) for line in reversed(row) if _FIELD.match(line.text)}
         for line in running:
-            if id(line) in counting or fields.get(line.text) != id(line):
-                line.kind = Kind.RUNNING
+            line.kind = Kind.RUNNING
+            line.is_field = id(line) not in counting and bool(_FIELD.match(line.text))
     for page in pages:
         middle = sum(line.y for line in page) / max(len(page), 1)
         page.sort(key=lambda line: 0 if line.kind is None else -1 if line.y > middle else 1)

@@ -17,6 +17,9 @@ class Line:
     bold: bool
     fixed_pitch: bool
     kind: Kind | None = None
+    is_field: bool = False
+    """It has labels with their values, as in a form."""
+    opens_table: bool = False
 
     @property
     def left(self) -> float:

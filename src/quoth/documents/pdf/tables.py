@@ -24,6 +24,7 @@ def merge_rows(lines: list[Line]) -> list[Line]:
         else:
             for row in rows:
                 row.kind = Kind.TABLE_ROW
+            rows[0].opens_table = True
             if _is_header(*rows[:2]):
                 rows[0].kind = Kind.TABLE_HEADER
                 _keep_empty_cells(rows)
@@ -69,8 +70,11 @@ def _is_row(line: Line) -> bool:
 
 
 def _aligned(above: Line, below: Line) -> bool:
-    """Whether a cell after the first shares its left edge, right edge or centre with one above."""
-    return any(
+    """Whether a cell after the first shares its left edge, right edge or centre with one above.
+
+    A browser centres bold headings over cells that it does not centre.
+    """
+    return (above.bold > below.bold and 2 < len(below.cells) <= len(above.cells)) or any(
         min(
             abs(a.left - b.left),
             abs(a.right - b.right),
@@ -123,6 +127,8 @@ def _wraps(row: Line, line: Line, drop: float) -> bool:
 
 
 def _is_header(first: Line, second: Line) -> bool:
+    if first.is_field:
+        return False
     if first.bold != second.bold:
         return first.bold
     has_digits = [any(map(str.isdigit, row.text)) for row in (first, second)]

@@ -25,7 +25,7 @@ def parse_text(text: str, source: str = "text") -> Document:
     blocks = _blocks(text, chunks, underlines)
     blocks = _set_levels(text, mark_contents(text, blocks), underlines)
     title = _title(text, blocks)
-    if title and title == text[blocks[0].start : blocks[0].end]:
+    if title and ": " not in title and title == text[blocks[0].start : blocks[0].end]:
         blocks = _under_title(blocks)
     blocks += [block_of([line], Kind.RUNNING) for line in lines if line.start in running]
     return Document(source, text, tuple(sorted(blocks)), title)

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from quoth.documents import cues
 from quoth.documents.builder import Builder
 from quoth.documents.grid import Cell
-from quoth.documents.word.runs import OFF, UNSEEN, run_text
+from quoth.documents.word.runs import OFF, UNSEEN, RunReader
 from quoth.documents.word.styles import Numbering, Styles, value, whole_number
 from quoth.records import Kind
 
@@ -24,6 +24,7 @@ class BodyWriter:
         self._builder, self._styles, self._numbering = builder, styles, numbering
         self._notes = {(f"{note.tag}Reference", note.get("id")): note for note in notes}
         self._asides: list[Element] = []
+        self._runs = RunReader(styles, self._set_aside)
         self.title: str | None = None
 
     def write(self, root: Element) -> None:
@@ -71,7 +72,7 @@ class BodyWriter:
             return
         table_rows: list[tuple[list[Cell], bool]] = []
         above: dict[float, str] = {}
-        for at, (row, cells) in enumerate(rows):
+        for row, cells in rows:
             placed, left = [], whole_number(value(row, "trPr/gridBefore"), 0)
             for cell in cells:
                 text = " ".join(" ".join(self._labelled(p)) for p in _find(cell, "p"))
@@ -81,17 +82,13 @@ class BodyWriter:
                 right = left + whole_number(value(cell, "tcPr/gridSpan"), 1)
                 placed.append(Cell(text, left, right))
                 left = right
-            # With two columns, a first row is as often a field and its value.
-            is_first_of_wide = at == 0 and len(rows) > 1 and len(cells) > 2
-            is_header = value(row, "trPr/tblHeader") not in OFF or (at == 0 and _is_bold(row))
-            has_figures = any(map(str.isdigit, "".join(cell.text for cell in placed)))
-            table_rows.append((placed, is_header or (is_first_of_wide and not has_figures)))
+            table_rows.append((placed, _is_header(rows, table_rows, placed)))
             above = {cell.left: cell.text for cell in placed}
         self._builder.add_table(table_rows)
 
     def _labelled(self, paragraph: Element) -> tuple[str, str]:
         """A paragraph's number or bullet, and its words."""
-        words = run_text(paragraph, self._set_aside)
+        words = self._runs.text(paragraph)
         list_id = self._styles.setting(paragraph, "pPr/numPr/numId")
         if list_id is None or list_id == "0" or paragraph.find("pPr/rPr/del") is not None:
             return "", words
@@ -114,6 +111,27 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
             yield element
         elif element.tag not in UNSEEN:
             yield from _find(element, *tags)
+
+
+def _is_header(
+    rows: list[tuple[Element, list[Element]]],
+    above: list[tuple[list[Cell], bool]],
+    placed: list[Cell],
+) -> bool:
+    """Whether the row after those `above` names columns. Up to three may, a title among them."""
+    row, cells = rows[len(above)]
+    if value(row, "trPr/tblHeader") not in OFF:
+        return True
+    if len(above) > 2 or not all(is_header or len(own) == 1 for own, is_header in above):
+        return False
+    is_first = all(len(own) == 1 for own, _ in above)
+    has_figures = any(map(str.isdigit, "".join(cell.text for cell in placed)))
+    if not is_first:  # It may divide the merged cells above it.
+        return len(cells) > len(above[-1][0]) and (_is_bold(row) or not has_figures)
+    # With two columns, or labels in bold, a first row is as often fields and their values.
+    is_form = list(map(_is_bold, cells[:4])) == [True, False, True, False]
+    is_wide = len(cells) > 2 and len(rows) > len(above) + 1
+    return _is_bold(row) or (is_wide and not is_form and not has_figures)
 
 
 def _is_body(pending: list[Element]) -> bool:

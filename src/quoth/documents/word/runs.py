@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
-from quoth.documents.superscripts import scripted
-from quoth.documents.word.styles import value
+from quoth.documents.superscripts import RAISED, script, scripted
+from quoth.documents.word.styles import Styles, value
 
 # Deleted text, settings, and the second copy that Word keeps of a text box for old readers.
 UNSEEN = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback"})
 OFF = (None, "0", "false", "off")
+_HIDING = {"vanish", "strike", "dstrike"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _FONTS = {
     "symbol": str.maketrans(
@@ -21,47 +22,72 @@ _FONTS = {
 _PRIVATE = {0xF000 + code: code for code in range(32, 256)}
 """Where Word keeps the characters of those fonts."""
 _CODE = re.compile("(?!D[89A-F]..)[0-9A-F]{2,4}", re.IGNORECASE)  # no surrogates
-_TERM = re.compile(r"[\w.]*|\(.*\)")
+_TERM = re.compile(r"[−-]?[\w.]*|\([^()]*\)")
 
 
-def run_text(paragraph: Element, set_aside: Callable[[Element], bool]) -> str:
-    """A paragraph's words. `set_aside` takes the elements whose text belongs elsewhere."""
-    pieces = [""]
-    for text, height in _pieces(paragraph, set_aside, None):
-        if height in ("superscript", "subscript"):
-            text = scripted(pieces[-1], text, raised=height == "superscript")
-        elif height == "apart" and pieces[-1][-1:].isdigit():  # as in 1 1/2
-            text = f" {text}"
-        if text:
-            pieces.append(text)
-    return "".join(pieces)
+class RunReader:
+    """Reads paragraphs. `set_aside` takes the elements whose text belongs elsewhere."""
 
+    def __init__(self, styles: Styles, set_aside: Callable[[Element], bool]) -> None:
+        self._styles, self._set_aside = styles, set_aside
 
-def _pieces(
-    parent: Element, set_aside: Callable[[Element], bool], settings: Element | None
-) -> Iterator[tuple[str, str | None]]:
-    height = value(settings, "vertAlign")
-    for element in parent:
+    def text(self, parent: Element) -> str:
+        """The words under a paragraph, or under a part of an equation."""
+        pieces = [""]
+        for text, place in self._pieces(parent, {}):
+            if place in ("superscript", "subscript"):
+                text = scripted(pieces[-1], text, raised=place == "superscript")
+            elif place == "apart" and pieces[-1][-1:].isdigit():  # as in 1 1/2
+                text = f" {text}"
+            if text:
+                pieces.append(text)
+        return "".join(pieces)
+
+    def _pieces(self, parent: Element, look: dict[str, Element]) -> Iterator[tuple[str, str]]:
+        place = look["vertAlign"].get("val", "") if "vertAlign" in look else ""
+        for element in parent:
+            tag = element.tag
+            if tag == "t":
+                font = look["rFonts"].get("ascii", "") if "rFonts" in look else ""
+                yield _in_font(element.text or "", font), place
+            elif tag == "sym":
+                yield _symbol(element), place
+            elif tag in _CHARACTERS:
+                yield _CHARACTERS[tag], ""
+            elif tag == "r":
+                own = self._styles.look(element)
+                if all(own[name].get("val", "true") in OFF for name in _HIDING & own.keys()):
+                    yield from self._pieces(element, own)
+            elif tag in ("f", "d", "rad", "sup", "sub"):
+                yield self._formula(element), "apart" if tag == "f" else ""
+            elif tag == "naryPr":
+                yield value(element, "chr") or "∫", ""
+            elif tag not in UNSEEN and not self._set_aside(element):
+                yield from self._pieces(element, look)
+
+    def _formula(self, element: Element) -> str:
+        """A fraction, bracket, root or script of an equation, on one line."""
         tag = element.tag
-        if tag == "t":
-            fonts = None if settings is None else settings.find("rFonts")
-            yield _in_font(element.text or "", "" if fonts is None else fonts.get("ascii")), height
-        elif tag == "sym":
-            yield _symbol(element), height
-        elif tag in _CHARACTERS:
-            yield _CHARACTERS[tag], None
-        elif tag == "r":
-            own = next(reversed(element.findall("rPr")), None)  # an equation's runs have two
-            if all(value(own, name) in OFF for name in ("vanish", "strike", "dstrike")):
-                yield from _pieces(element, set_aside, own)
-        elif tag in ("f", "d", "rad", "sup", "sub"):
-            yield from _formula(element, set_aside)
-        elif tag not in UNSEEN and not set_aside(element):
-            yield from _pieces(element, set_aside, settings)
+        if tag in ("sup", "sub"):
+            return script(_term(self.text(element)), raised=tag == "sup")
+        parts = [self.text(part) for part in element if not part.tag.endswith("Pr")]
+        if tag == "f":
+            return "/".join(map(_term, parts))
+        if tag == "rad":
+            return "".join(parts[:-1]).translate(RAISED) + "√" + _term("".join(parts[-1:]))
+        marks = [value(element, f"dPr/{end}Chr") for end in ("beg", "end")]
+        opening, closing = (
+            usual if own is None else own for own, usual in zip(marks, "()", strict=True)
+        )
+        return opening + ", ".join(parts) + closing
 
 
-def _in_font(text: str, font: str | None) -> str:
-    table = _FONTS.get((font or "").lower())
+def _term(text: str) -> str:
+    return text if _TERM.fullmatch(text) else f"({text})"
+
+
+def _in_font(text: str, font: str) -> str:
+    table = _FONTS.get(font.lower())
     return text.translate(_PRIVATE).translate(table) if table else text
 
 
@@ -72,21 +98,3 @@ def _symbol(element: Element) -> str:
     shown = _in_font(character, font)
     is_picture = font != "symbol" and shown == character.translate(_PRIVATE) != character
     return "\ufffd" if is_picture or ord(shown) in _PRIVATE else shown
-
-
-def _formula(
-    element: Element, set_aside: Callable[[Element], bool]
-) -> Iterator[tuple[str, str | None]]:
-    """A fraction, bracket, root or script of an equation, on one line."""
-    tag = element.tag
-    if tag in ("sup", "sub"):
-        yield run_text(element, set_aside), "superscript" if tag == "sup" else "subscript"
-        return
-    parts = [run_text(part, set_aside) for part in element if not part.tag.endswith("Pr")]
-    terms = [part if _TERM.fullmatch(part) else f"({part})" for part in parts]
-    if tag == "d":
-        opening, closing = value(element, "dPr/begChr"), value(element, "dPr/endChr")
-        yield ("(" if opening is None else opening) + ", ".join(parts), None
-        yield ")" if closing is None else closing, None
-    else:
-        yield ("/" if tag == "f" else "√").join(terms), "apart"

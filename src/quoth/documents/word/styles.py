@@ -1,12 +1,20 @@
-"""Paragraph styles, and the numbers that Word works out and does not store."""
+"""Styles, and the numbers that Word works out and does not store."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from xml.etree.ElementTree import Element
 
-_ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+from quoth.documents.numerals import spell
+
+_FORMATS = {
+    "lowerLetter": "a",
+    "upperLetter": "A",
+    "lowerRoman": "i",
+    "upperRoman": "I",
+    "decimalZero": "01",
+}
 
 
 def value(element: Element | None, path: str) -> str | None:
@@ -33,11 +41,18 @@ class Styles:
 
     def setting(self, paragraph: Element, path: str) -> str | None:
         """The paragraph's own setting, or else its nearest style's."""
-        return next(filter(None, (value(e, path) for e in self._lineage(paragraph))), None)
+        lineage = chain([paragraph], self._lineage(value(paragraph, "pPr/pStyle")))
+        return next(filter(None, (value(e, path) for e in lineage)), None)
 
-    def _lineage(self, paragraph: Element) -> Iterator[Element]:
-        yield paragraph
-        identifier = value(paragraph, "pPr/pStyle")
+    def look(self, run: Element) -> dict[str, Element]:
+        """A run's settings by name: its own, and those of its character style."""
+        own = {setting.tag: setting for part in run if part.tag == "rPr" for setting in part}
+        if "rStyle" in own:
+            for style in self._lineage(own["rStyle"].get("val")):
+                own = {setting.tag: setting for setting in style.iterfind("rPr/*")} | own
+        return own
+
+    def _lineage(self, identifier: str | None) -> Iterator[Element]:
         for _ in range(10):  # Styles can be based on each other in a loop.
             if identifier is None or (style := self._styles.get(identifier)) is None:
                 return
@@ -75,22 +90,12 @@ class Numbering:
         def first(at: int) -> int:
             return whole_number(value(levels.get(at), "start"), 1)
 
-        def spell(placeholder: re.Match[str]) -> str:
+        def number(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
             style = value(levels.get(at), "numFmt") if value(levels[depth], "isLgl") is None else ""
-            return _spell(counts.get(at, first(at)), style or "")
+            return spell(counts.get(at, first(at)), _FORMATS.get(style or "", "1"))
 
         counts[depth] = counts.get(depth, first(depth) - 1) + 1
         for deeper in range(depth + 1, 9):
             counts.pop(deeper, None)
-        return re.sub(r"%(\d)", spell, (value(levels[depth], "lvlText") or "")[:100])
-
-
-def _spell(number: int, style: str) -> str:
-    if style.endswith("Letter") and 0 < number < 100:
-        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
-    elif style.endswith("Roman") and 0 < number < 100:
-        text = _ROMAN_TENS[number // 10] + _ROMAN_ONES[number % 10]
-    else:
-        text = f"{number:02}" if style == "decimalZero" else str(number)
-    return text.upper() if style.startswith("upper") else text
+        return re.sub(r"%(\d)", number, (value(levels[depth], "lvlText") or "")[:100])
