@@ -147,3 +147,13 @@ def test_importing_quoth_loads_no_runtime():
         "assert callable(pipeline) and not {'numpy', 'onnxruntime'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_question_by_position_and_a_context_by_keyword_are_refused(qa):
+    with pytest.raises(InputError, match="both by keyword"):
+        qa(QUESTION, context="Here.")
+
+
+def test_the_models_own_folder_is_its_tokenizer_however_it_is_spelt(tiny_model):
+    spelt = pipeline(model=f"{tiny_model}/", tokenizer=str(tiny_model))
+    assert spelt(ITEM) == pipeline(model=tiny_model)(ITEM)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from quoth.errors import InputError
@@ -77,6 +78,8 @@ class QuestionAnsweringPipeline:
 
 def _items(inputs: tuple[Any, ...], arguments: dict[str, Any]) -> Iterable[Any]:
     """The inputs of a call, however they were passed. Takes its keywords out of `arguments`."""
+    if inputs and arguments.keys() & {"question", "context"}:
+        raise InputError("Pass the question and the context both by keyword, or both by position.")
     if not inputs:
         inputs = tuple(arguments.pop(name) for name in ("X", "data") if name in arguments)
     match inputs:
@@ -164,7 +167,9 @@ def pipeline(
             "save_pretrained(folder) on the model and its tokenizer, and pass that folder."
         )
     name = "default" if model is None else os.fspath(model)
-    if tokenizer is not None and str(getattr(tokenizer, "name_or_path", tokenizer)) != name:
+    if tokenizer is not None and Path(str(getattr(tokenizer, "name_or_path", tokenizer))) != Path(
+        name
+    ):
         raise InputError("`tokenizer` must be the model's own. Save it in the model's folder.")
     if revision not in (None, "main"):
         from quoth.models.hub import fetch

@@ -41,3 +41,10 @@ def test_a_broken_link_is_warned_about(tmp_path, target):
 def test_a_folder_that_cannot_be_listed_is_warned_about(tmp_path):
     with pytest.warns(QuothWarning, match="Skipped the folder .*gone"):
         assert names(tmp_path / "gone") == []
+
+
+def test_the_folder_of_a_training_run_holds_no_documents(tmp_path):
+    (run := tmp_path / "runs" / "1").mkdir(parents=True)
+    for path in (tmp_path / "recipe.json", run / "recipe.json", run / "run.json", run / "log"):
+        path.touch()
+    assert list(walk(tmp_path)) == [tmp_path / "recipe.json"]

@@ -129,3 +129,8 @@ def test_an_encoder_that_was_a_one_label_classifier_trains_as_a_reader(tmp_path)
     ranker = make_model(tmp_path / "ranker", task="SequenceClassification", num_labels=1)
     run = train(write_toy(tmp_path / "toy.jsonl", 12), tmp_path / "runs", ranker, "max_steps=1")
     assert Reader(run, always_answer=True).ask("Where?", "At the gate.").best
+
+
+def test_a_run_from_a_run_is_not_judged_on_what_that_one_learnt(trained, plenty, tmp_path):
+    second = train(plenty, tmp_path, trained, "max_steps=1", "validation_share=0.3")
+    assert read(second, "predictions").keys() == read(trained, "predictions").keys()

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quoth.datasets import read_examples
-from quoth.errors import QuothWarning
+from quoth.errors import QuothWarning, collected_warnings
 from quoth.records import Example, Gold
 from quoth.training.batches import Shares, plan_steps
+from quoth.training.learnt import mark
 from quoth.training.negatives import balance
 from quoth.training.questions import read_questions
 from quoth.training.recipe import Recipe
@@ -73,3 +74,18 @@ def test_each_epoch_weighs_each_row_once_however_steps_are_shared(lengths, size,
         for row in shares[index].rows:
             seen[row] += shares[index].weight / parts * len(steps[index // parts])
     assert seen == pytest.approx(dict.fromkeys(range(len(lengths)), 2))
+
+
+def test_contexts_that_differ_in_spacing_stay_on_one_side():
+    examples = [Example(str(n), "Why?", f"text {n // 2}" + "\n" * (n % 2), ()) for n in range(200)]
+    training, validation = split(examples, 0.1)
+    assert not {e.context.strip() for e in training} & {e.context.strip() for e in validation}
+
+
+@given(st.integers(20, 150), st.integers(1, 30))
+def test_what_was_learnt_from_less_data_is_never_held_out(first, each):
+    examples = [Example(str(n), f"Why {n}?", f"text {n // each}", ()) for n in range(200)]
+    with collected_warnings():
+        earlier, _ = split(examples[:first], 0.1)
+        _, validation = split(examples, 0.1, set(map(mark, earlier)))
+    assert validation and not set(validation) & set(earlier)

@@ -40,3 +40,18 @@ def test_masks_and_false_continuations_come_in_berts_shares():
         false_pairs.append(false)
     assert np.mean(hidden) == pytest.approx(0.8, abs=0.03)
     assert np.mean(false_pairs) == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("family", "sizes"),
+    [
+        ("mobilebert", {"embedding_size": 16, "intra_bottleneck_size": 16}),
+        ("longformer", {"attention_window": 8}),
+    ],
+)
+def test_a_new_head_of_a_rarer_family_starts_at_chance(tmp_path, family, sizes):
+    (text := tmp_path / "a.txt").write_text("\n\n".join(row["context"] for row in toy_rows(40)))
+    start = make_model(tmp_path / "start", family, "", **sizes)
+    folder = train(text, tmp_path / "runs", start, "max_steps=1", "window=32", command="pretrain")
+    chance = np.log(read(folder, "config")["vocab_size"])
+    assert read(folder, "metrics")["before"]["loss"] == pytest.approx(chance, abs=1)

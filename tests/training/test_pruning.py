@@ -10,9 +10,10 @@ from quoth.graph.checkpoint import read_network
 from quoth.graph.pruning import apply_pruning, write_pruning
 from quoth.models.catalogue import SHIPPED
 from quoth.models.encoders import open_encoder, open_tokeniser
-from quoth.records import Options
+from quoth.records import Example, Gold, Options
 from quoth.spans.view import Piece, make_view
 from quoth.spans.windows import Limits, cut_windows
+from quoth.training.pruning import copying
 from quoth.training.pruning.healing import heal
 from quoth.training.pruning.job import units_of
 from quoth.training.pruning.network import Net, Sample
@@ -101,3 +102,11 @@ def test_a_cut_pruning_file_is_refused(tiny_model, tmp_path, kept):
     (tmp_path / "cut").write_bytes((SHIPPED / "pruning.npz").read_bytes()[:kept])
     with pytest.raises(ModelError, match="damaged"):
         apply_pruning(read_network(tiny_model, "span"), tmp_path / "cut")
+
+
+def test_questions_that_share_an_id_are_scored_apart():
+    examples = [
+        Example("1", "How many sheep are there?", f"There are {n} sheep.", (Gold(str(n), 10),))
+        for n in (4, 7)
+    ]
+    assert copying._compare("default", "fast", examples).f1s == (100, 100)

@@ -70,3 +70,22 @@ def test_a_huge_file_is_not_read_as_a_recipe(tmp_path):
         file.truncate(10**10)
     with pytest.raises(InputError, match="no recipe"):
         resolve(str(tmp_path / "data.json"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("patience = true", "cannot be true or false"),
+        ("learning-rate = 1e-5\nlearning_rate = 2e-5", "twice"),
+        ('extends = "base.toml"', "can extend only"),
+    ],
+)
+def test_a_slip_in_a_recipe_is_named(tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        resolve(str(tmp_path / "mine.toml"))
+
+
+def test_a_recipe_extends_another_in_any_letter_case(tmp_path):
+    (tmp_path / "mine.toml").write_text('Extends = "PAPER-05"')
+    assert resolve(str(tmp_path / "mine.toml")) == resolve("paper-05")

@@ -9,6 +9,8 @@ from quoth.storage import LABELS_FILE
 
 _HIDDEN = (".", "~$")  # Office names its lock files ~$...
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", LABELS_FILE}
+_RUN_FILES = frozenset({"run.json", "recipe.json"})
+"""These mark the folder of a training run, whose logs and vocabulary are no documents."""
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -42,7 +44,10 @@ def walk(folder: Path) -> Iterator[Path]:
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
     try:
-        with os.scandir(folder) as entries:
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+            if _RUN_FILES.issubset(entry.name for entry in entries):
+                return []
             return [
                 entry
                 for entry in entries

@@ -9,6 +9,7 @@ from quoth.spans.windows import Limits
 from quoth.training.assessment import assess
 from quoth.training.labels import Labeller
 from quoth.training.launching import noting, running
+from quoth.training.learnt import read_learnt, write_learnt
 from quoth.training.loop import fit
 from quoth.training.machine import part_ways, precision_for, processes
 from quoth.training.objectives import Answerability, Spans
@@ -24,7 +25,8 @@ def finetune(recipe: Recipe, paths: Sequence[Path], locate: Callable[[list[Input
     precision_for(recipe)
     with noting() as notes:
         examples, inputs = read_questions(paths, recipe.max_examples)
-        training, validation = split(examples, recipe.validation_share)
+        learnt = read_learnt(recipe.model)
+        training, validation = split(examples, recipe.validation_share, learnt)
         start = start_reader(recipe, training)
         limits = Limits(recipe.window, recipe.longest_answer, start.positions)
         labeller = Labeller(start.tokeniser, limits, recipe.longest_question)
@@ -55,5 +57,6 @@ def finetune(recipe: Recipe, paths: Sequence[Path], locate: Callable[[list[Input
                 classifier=recipe.classifier,
             )
             write_settings(settings, run.draft / SETTINGS)
+            write_learnt(run.draft, learnt, training)
             run.publish(assess(run, recipe, data.validation, start.reader, device) | metrics)
     return run

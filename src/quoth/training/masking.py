@@ -101,7 +101,8 @@ class MaskedText:
         decoder = network.get_output_embeddings()
         with decoder.register_forward_pre_hook(lambda _, states: states[0][chosen]):
             output = network(**inputs)
-        each = cross_entropy(output[0].float(), wanted[chosen], reduction="none")
+        logits = output[0][chosen] if output[0].ndim == 3 else output[0]  # MobileBERT skips it
+        each = cross_entropy(logits.float(), wanted[chosen], reduction="none")
         losses = each.new_zeros(chosen.shape).masked_scatter(chosen, each).sum(1) / chosen.sum(1)
         if self._next_sentence:
             classes = torch.tensor(false, device=losses.device).long()

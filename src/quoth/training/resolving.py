@@ -29,6 +29,10 @@ def _normalised(values: Mapping[str, Any], kind: type[Schedule], where: str) -> 
     for key, value in values.items():
         key = key.strip().lower().replace("-", "_")
         field = kind.model_fields.get(key)
+        if key in result:
+            raise InputError(f"{where} sets '{key}' twice. Keep one.")
+        if field and isinstance(value, bool) and field.annotation is not bool:
+            raise InputError(f"{where}: '{key}' cannot be true or false.")
         optional = field is not None and type(None) in get_args(field.annotation)
         result[key] = None if optional and str(value).lower() in ("none", "null") else value
     kind.checked(result, where)
@@ -45,7 +49,11 @@ def _shipped(name: str) -> Values:
 
 
 def _extended(values: Values, where: str) -> Values:
-    base = _shipped(str(values.pop("extends"))) if "extends" in values else {}
+    base: Values = {}
+    for key in [key for key in values if key.lower() == "extends"]:
+        if not (name := str(values.pop(key)).lower()).startswith("paper-"):
+            raise InputError(f"{where} can extend only paper-01 to paper-16, not '{name}'.")
+        base = _shipped(name)
     return base | _normalised(values, Recipe, where)
 
 

@@ -71,16 +71,19 @@ def load_network(loader: Any, folder: Path, **options: Any) -> tuple[Any, list[s
     for name in new:
         if name.startswith(f"{network.base_model_prefix}.") and ".pooler." not in name:
             raise ModelError(f"The model in {folder} is incomplete: it lacks {name}.")
+        if name.endswith("head.bias"):  # which some families leave as unset memory
+            torch.nn.init.zeros_(network.get_parameter(name))
     return network, new
 
 
 def start_folder(name: str) -> Path:
     """The Transformers files to train from."""
     folder = checkpoint_folder(name)
-    settings = open_folder(folder, name).settings
+    is_alias = name in CATALOGUE and name != "default"  # which is known to mean its checkpoint
+    settings = CATALOGUE[name].settings() if is_alias else open_folder(folder, name).settings
     if settings.pruned or settings.partner:
         warn(
-            f"{folder} is {'pruned' if settings.pruned else 'an average of two models'}. "
+            f"{name} is {'pruned' if settings.pruned else 'an average of two models'}. "
             "Training starts from the whole checkpoint in its model.safetensors."
         )
     return folder

@@ -56,6 +56,7 @@ def _answers(model: str | Path, examples: Sequence[Example]) -> list[str]:
 
 
 def _compare(model: str, pruned: Path, examples: Sequence[Example]) -> Comparison:
+    examples = [replace(e, id=str(n)) for n, e in enumerate(examples)]  # files may share ids
     before, after = (_answers(name, examples) for name in (model, pruned))
     same = 100 * fmean(exact(new, [old]) for old, new in zip(before, after, strict=True))
 
