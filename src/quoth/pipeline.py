@@ -167,9 +167,8 @@ def pipeline(
             "save_pretrained(folder) on the model and its tokenizer, and pass that folder."
         )
     name = "default" if model is None else os.fspath(model)
-    if tokenizer is not None and Path(str(getattr(tokenizer, "name_or_path", tokenizer))) != Path(
-        name
-    ):
+    tokenizer_name = str(getattr(tokenizer, "name_or_path", tokenizer))
+    if tokenizer is not None and Path(tokenizer_name) != Path(name):
         raise InputError("`tokenizer` must be the model's own. Save it in the model's folder.")
     if revision not in (None, "main"):
         from quoth.models.hub import fetch

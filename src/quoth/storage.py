@@ -13,6 +13,8 @@ import platformdirs
 
 LABELS_FILE = "quoth-labels.jsonl"
 """Where the web page keeps labels by default. It is never taken for one of a folder's documents."""
+RUN_RECORD, RUN_RECIPE = "run.json", "recipe.json"
+"""These mark the folder of a training run, whose logs and vocabulary are no documents."""
 _ABANDONED_SECONDS = 3600
 """A draft that has not changed for so long was left by a process that was killed."""
 

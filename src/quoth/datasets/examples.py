@@ -44,7 +44,7 @@ def to_examples(rows: Iterable[Row], source: str) -> list[Example]:
             kind = _Note.HEADER if question.strip() else _Note.BLANK
             notes[kind].append(where.removeprefix(f"{source}, "))
             continue
-        name = as_text(fields.get("id", ""), "id", where).strip() or _made_id(question, context)
+        name = as_text(fields.get("id", ""), "id", where).strip() or made_id(question, context)
         title = as_text(fields.get("title", ""), "title", where).strip() or None
         answers, flaws = _answers(row, context)
         if packed := fields.get("quoth_structure"):
@@ -68,8 +68,11 @@ def to_examples(rows: Iterable[Row], source: str) -> list[Example]:
     return examples
 
 
-def _made_id(question: str, context: str) -> str:
-    """An id that survives sorting the file, adding rows, and saving it with other line ends."""
+def made_id(question: str, context: str) -> str:
+    """An id that survives sorting the file, adding rows, and saving it with other line ends.
+
+    Predictions and runs store these, so they must not change.
+    """
     words = " ".join([*question.split(), "\0", *context.split()])
     return hashlib.sha256(words.encode()).hexdigest()[:16]
 
@@ -100,8 +103,8 @@ def _answers(row: Row, context: str) -> tuple[tuple[Gold, ...] | None, list[_Not
         if start is not None:
             start += len(text) - len(text.lstrip())
         gold = place(context, text.strip(), start)
-        if gold.start is None:
-            gold = place(context, as_written(context, gold.text), start)
+        if gold.start is None and (number := as_written(context, gold.text)) != gold.text:
+            gold = place(context, number, start)
         golds.append(gold)
         if gold.start is None:
             flaws.append(_Note.UNPLACED)

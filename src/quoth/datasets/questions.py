@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quoth.datasets.files import read_bytes
-from quoth.datasets.tables import HEADER_WITHIN_LINES, read_table
+from quoth.datasets.tables import HEADER_WITHIN_LINES, SEPARATORS, read_table
 from quoth.documents.decoding import decode
 from quoth.errors import InputError, warn
 from quoth.spans.questions import tidy
@@ -23,7 +23,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _RECORD = re.compile(rf"^(?:{_QUOTED.pattern}[ ,;]*$|.*)", re.MULTILINE)
 """A line, or a spreadsheet's cell that runs over several."""
 _TITLE = re.compile(r"[^?]*\bquestions\b[^?]*|question:?", re.IGNORECASE)
-_SEPARATOR = re.compile("[,;\t|]")
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _NEXT_CELL = re.compile(r'[,;]"?[A-Z][a-z]')
 """In a CSV file, this is no comma of a sentence."""
 _MORE_CELLS = re.compile(r'\t|\?"?[,;]\S')

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quoth.errors import warn
-from quoth.storage import LABELS_FILE
+from quoth.storage import LABELS_FILE, RUN_RECIPE, RUN_RECORD
 
 _HIDDEN = (".", "~$")  # Office names its lock files ~$...
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", LABELS_FILE}
-_RUN_FILES = frozenset({"run.json", "recipe.json"})
-"""These mark the folder of a training run, whose logs and vocabulary are no documents."""
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -46,16 +44,16 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as listing:
             entries = list(listing)
-            if _RUN_FILES.issubset(entry.name for entry in entries):
-                return []
-            return [
-                entry
-                for entry in entries
-                if not entry.name.startswith(_HIDDEN) and entry.name.lower() not in _SYSTEM
-            ]
     except OSError as error:
         warn(f"Skipped the folder {folder}: {error.strerror}.")
         return []
+    if {RUN_RECORD, RUN_RECIPE}.issubset(entry.name for entry in entries):
+        return []
+    return [
+        entry
+        for entry in entries
+        if not entry.name.startswith(_HIDDEN) and entry.name.lower() not in _SYSTEM
+    ]
 
 
 def _is_worth_following(link: os.DirEntry[str], root: Path) -> bool:

@@ -43,6 +43,7 @@ def spread_out(row: Sequence[Cell], columns: Sequence[Cell]) -> list[str]:
         covered = [
             at for at, c in enumerate(columns) if cell.left <= c.left < c.right <= cell.right
         ]
-        for at in covered if len(cell.text) * len(covered) <= _MOST_REPEATED else ():
-            texts[at] = texts[at] or cell.text
+        if len(cell.text) * len(covered) <= _MOST_REPEATED:
+            for at in covered:
+                texts[at] = texts[at] or cell.text
     return texts

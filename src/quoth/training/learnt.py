@@ -1,9 +1,9 @@
 """The questions that a run has trained on, so that a run from it is not judged on them."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from quoth.datasets.examples import made_id
 from quoth.records import Example
 
 _FILE = "learnt.txt"
@@ -11,8 +11,7 @@ _FILE = "learnt.txt"
 
 def mark(example: Example) -> str:
     """A hash of a question and its context, whatever their id, spacing or letter case."""
-    words = f"{example.question} \0 {example.context}".casefold().split()
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
+    return made_id(example.question.casefold(), example.context.casefold())
 
 
 def read_learnt(model: str) -> set[str]:

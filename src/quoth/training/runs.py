@@ -18,11 +18,11 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from quoth.errors import InputError, advice_inside, warn
-from quoth.storage import write_whole
+from quoth.storage import RUN_RECIPE, RUN_RECORD, write_whole
 from quoth.training.recipe import PretrainingRecipe, Recipe
 
 FORMAT = 1
-RECORD, RECIPE, METRICS = "run.json", "recipe.json", "metrics.json"
+RECORD, RECIPE, METRICS = RUN_RECORD, RUN_RECIPE, "metrics.json"
 _PACKAGES = ("quoth", "torch", "transformers", "accelerate", "tokenizers", "numpy")
 
 
